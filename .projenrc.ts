@@ -1,0 +1,99 @@
+import { cdktf, javascript, JsonFile } from 'projen';
+import { enforceLayers } from './projenrc/layers';
+
+// jsii insists on addresses, and the project is not published anywhere.
+const HOME = 'https://example.invalid/cdktf-spark-yarn';
+
+const project = new cdktf.ConstructLibraryCdktf({
+  name: 'cdktf-spark-yarn',
+  description: 'Spark on YARN as code: typed cdktf constructs that run a real Hadoop cluster in local Docker',
+  keywords: ['spark', 'yarn', 'hadoop', 'hdfs', 'docker', 'terraform'],
+  author: 'The cdktf-spark-yarn authors',
+  authorOrganization: true,
+  authorAddress: HOME,
+  repositoryUrl: `${HOME}.git`,
+  license: 'Apache-2.0',
+  copyrightPeriod: '2027',
+  stability: 'experimental',
+  defaultReleaseBranch: 'main',
+  github: false,
+  release: false,
+  depsUpgrade: false,
+  sampleCode: false,
+
+  projenrcTs: true,
+  projenVersion: '~0.103.24', // the last line that runs on Node 20
+  packageManager: javascript.NodePackageManager.NPM,
+  minNodeVersion: '20.16.0',
+  jsiiVersion: '~5.9.0',
+  typescriptVersion: '~5.9.0',
+  tsconfig: { compilerOptions: { stripInternal: false, types: ['node'] } },
+  tsconfigDev: { compilerOptions: { types: ['node', 'jest'] } },
+
+  cdktfVersion: '^0.21.0',
+  constructsVersion: '^10.5.0',
+  peerDeps: ['@cdktf/provider-docker@^12.0.3'],
+  bundledDeps: ['dot-properties', 'fastest-levenshtein', 'saxes', 'yaml'],
+  // The command line and the agent are bundled by esbuild, so what only they need is a development dependency.
+  devDeps: ['cli-table3', 'commander@^14', 'esbuild', 'fast-check', 'playwright-core', 'tsx', 'xmlbuilder'],
+  bin: { 'spark-yarn': 'bundles/cli/index.js' },
+  publishToPypi: { distName: 'cdktf-spark-yarn', module: 'cdktf_spark_yarn' },
+  docgenFilePath: 'docs/api.md',
+
+  prettier: true,
+  prettierOptions: { settings: { printWidth: 120, singleQuote: true } },
+  eslintOptions: { dirs: ['src'], devdirs: ['test', 'examples', 'projenrc'], commandOptions: { fix: false } },
+  jestOptions: {
+    junitReporting: false,
+    jestConfig: {
+      collectCoverage: false,
+      moduleNameMapper: {
+        '^cdktf-spark-yarn$': '<rootDir>/src',
+        '^cdktf-spark-yarn/testing$': '<rootDir>/src/testing',
+      },
+    },
+  },
+  gitignore: ['/bundles/', 'cdktf.out/', '*.tfstate', '*.tfstate.*', '/.cache/', '/test-reports/', '__pycache__/'],
+});
+
+project.package.addField('exports', {
+  '.': { types: './lib/index.d.ts', default: './lib/index.js' },
+  './testing': { types: './lib/testing/index.d.ts', default: './lib/testing/index.js' },
+  './package.json': './package.json',
+  './.jsii': './.jsii',
+});
+project.package.addField('typesVersions', { '*': { testing: ['lib/testing/index.d.ts'] } });
+for (const unpacked of ['/.ci/', '/.cache/', '/docs/', '/examples/', '/scripts/', '/lib/agent/', '/lib/cli/']) {
+  project.addPackageIgnore(unpacked);
+}
+
+const bundle = project.addTask('bundle', {
+  description: 'Bundle the agent and the command line',
+  exec: 'tsx projenrc/bundle.ts',
+});
+project.compileTask.spawn(bundle);
+project.tasks.addEnvironment('JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION', 'true'); // Node 20 is still supported here
+// An install from a git URL has no `lib` until `prepare` has run.
+project.setScript('prepare', 'projen compile');
+
+enforceLayers(project.eslint!);
+project.eslint!.addOverride({
+  files: ['src/agent/**', 'src/cli/**'],
+  rules: { 'import/no-extraneous-dependencies': ['error', { devDependencies: true }] },
+});
+project.eslint!.addRules({ 'import/no-unresolved': ['error', { ignore: ['^cdktf-spark-yarn'] }] });
+project.eslint!.addRules({ '@typescript-eslint/no-explicit-any': 'error' });
+
+new JsonFile(project, 'examples/tsconfig.json', {
+  obj: {
+    extends: '../test/tsconfig.json',
+    compilerOptions: { paths: { 'cdktf-spark-yarn': ['../src'], 'cdktf-spark-yarn/testing': ['../src/testing'] } },
+    include: ['**/*.ts'],
+  },
+});
+new JsonFile(project, 'cdktf.json', {
+  marker: false,
+  obj: { language: 'typescript', app: 'npx tsx examples/word-count/main.ts', sendCrashReports: false },
+});
+
+project.synth();

@@ -1,0 +1,14 @@
+import { buildSync } from 'esbuild';
+
+const common = { bundle: true, platform: 'node', logLevel: 'warning', minifyWhitespace: true } as const;
+
+// The agent runs in containers, on Debian's Node.
+buildSync({ ...common, entryPoints: ['src/agent/main.ts'], outfile: 'bundles/agent/index.js', target: 'node18' });
+
+buildSync({
+  ...common,
+  entryPoints: ['src/cli/main.ts'],
+  outfile: 'bundles/cli/index.js',
+  target: 'node20',
+  external: ['cdktf', 'constructs', '@cdktf/provider-docker'],
+});

@@ -1,0 +1,4 @@
+#!/usr/bin/env node
+import { run } from './program';
+
+void run(process.argv.slice(2)).then((status) => (process.exitCode = status));

@@ -1,0 +1,20 @@
+import { Command, CommanderError } from 'commander';
+import { Exit, ExitStatus } from './exit';
+
+function createProgram(): Command {
+  const program = new Command('spark-yarn').description('Spark on YARN as code, in local Docker').exitOverride();
+  return program;
+}
+
+/** Runs one command line and returns its exit status. */
+export async function run(args: string[]): Promise<number> {
+  try {
+    await createProgram().parseAsync(args, { from: 'user' });
+    return ExitStatus.fine;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? ExitStatus.fine : ExitStatus.wrongCall;
+    if (!(error instanceof Exit)) throw error;
+    if (error.message) console.error(error.message);
+    return error.status;
+  }
+}

@@ -1,0 +1,4 @@
+export * from './forecast';
+export * from './queues';
+export * from './spark';
+export * from './units';
