@@ -1,1 +1,9 @@
-export {};
+export * from './model/acl';
+export * from './model/capacity';
+export * from './model/capacity-options';
+export * from './model/capacity-scheduler';
+export * from './model/fair-options';
+export * from './model/fair-scheduler';
+export * from './model/placement';
+export * from './model/scheduler';
+export * from './problem';
