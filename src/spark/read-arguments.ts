@@ -1,0 +1,164 @@
+import { isAbsolute, join } from 'node:path';
+import type { SubmitContext } from './application';
+import { SparkCode } from './code';
+import { keyWarnings, OLD_MASTERS, RENAMED_KEYS, withCurrentKeys } from './legacy';
+import { localPathOf, withFilesMoved } from './local-files';
+import { DeployMode, SparkApplicationOptions } from './options';
+import { readPropertiesFile } from './properties-file';
+import { Properties, PROPERTY_FLAGS, settingsOf } from './settings';
+import { isUnresolved } from './tokens';
+import { NO_RESOURCE, SQL_MAIN_CLASS } from './write-arguments';
+import { nearest } from '../units/nearest';
+
+/** What a `spark-submit` command was found to say. */
+export interface Submission {
+  readonly options: SparkApplicationOptions;
+  readonly warnings: string[];
+  /** False after `--properties-file`, which Spark reads in place of `spark-defaults.conf`. */
+  readonly readsDefaults: boolean;
+}
+
+const STANDALONE_FLAGS = ['--supervise', '--total-executor-cores'];
+const SWITCHES = ['--verbose', '-v', '--load-spark-defaults', '--supervise'];
+const VALUE_FLAGS = [
+  ...PROPERTY_FLAGS.keys(),
+  ...['--master', '--deploy-mode', '--class', '--conf', '-c', '--properties-file', '--proxy-user'],
+  '--total-executor-cores',
+];
+const OTHER_ACTIONS = ['--kill', '--status', '--version', '--help', '-h', '--remote'];
+
+/** Variables that `spark-submit` falls back on when neither a flag nor a property has a value. */
+const ENVIRONMENT_KEYS = {
+  SPARK_DRIVER_MEMORY: 'spark.driver.memory',
+  SPARK_EXECUTOR_MEMORY: 'spark.executor.memory',
+  SPARK_EXECUTOR_CORES: 'spark.executor.cores',
+};
+
+/** The deploy mode that a master and a mode state between them, if they do. Throws unless they mean YARN. */
+export function readDeployMode(master = 'yarn', mode?: string): DeployMode | undefined {
+  const implied = OLD_MASTERS.get(master);
+  if (!implied && master !== 'yarn' && !isUnresolved(master)) {
+    throw new Error(`The master is "${master}", so this application would not run on YARN. Use the master "yarn".`);
+  }
+  if (mode === undefined) return implied;
+  if (mode !== DeployMode.CLIENT && mode !== DeployMode.CLUSTER) {
+    throw new Error(`The deploy mode must be "client" or "cluster", got "${mode}".`);
+  }
+  if (implied && implied !== mode) {
+    throw new Error(`The master "${master}" contradicts the deploy mode "${mode}". Use the master "yarn".`);
+  }
+  return mode;
+}
+
+function unknownFlag(flag: string): Error {
+  if (OTHER_ACTIONS.includes(flag)) return new Error(`With ${flag}, spark-submit starts no application on YARN.`);
+  const meant = nearest(flag, [...VALUE_FLAGS, ...SWITCHES], 3);
+  const hint = meant ? `Did you mean ${meant}?` : "The application's own arguments go after its file.";
+  return new Error(`spark-submit has no option ${flag}. ${hint}`);
+}
+
+/** Where the application stands: at the first word that is no option or value (`SparkSubmitOptionParser.parse`). */
+export function programIndex(args: string[]): number {
+  let index = 0;
+  while (args[index]?.startsWith('-')) index += SWITCHES.includes(args[index]) || args[index].includes('=') ? 1 : 2;
+  return index;
+}
+
+function splitArguments(args: string[]) {
+  const flags = new Map<string, string>();
+  const conf = new Map<string, string>();
+  let next = 0;
+  while (args[next]?.startsWith('-')) {
+    const [, flag = args[next], attached] = /^(--[^=]+)=(.+)$/s.exec(args[next]) ?? [];
+    next++;
+    if (!SWITCHES.includes(flag) && !VALUE_FLAGS.includes(flag)) throw unknownFlag(flag);
+    const value = SWITCHES.includes(flag) ? '' : (attached ?? args[next++]);
+    if (value === undefined || VALUE_FLAGS.includes(value)) throw new Error(`${flag} needs a value.`);
+    if (flag === '--conf' || flag === '-c') {
+      const pair = /^([^=]*)=(.*)$/s.exec(value);
+      if (!pair) throw new Error(`${flag} needs key=value, with no space around the "=", got "${value}".`);
+      conf.set(pair[1], pair[2]);
+    } else {
+      flags.set(flag, value);
+    }
+  }
+  return { flags, conf: Object.fromEntries(conf), program: args.slice(next) };
+}
+
+function readProgram([location, ...args]: string[], mainClass?: string): { code: SparkCode; args: string[] } {
+  if (!location) throw new Error("The command names no application. Put its JAR or Python file after Spark's options.");
+  const sqlFlag = mainClass === SQL_MAIN_CLASS && location === NO_RESOURCE ? args.indexOf('-f') : -1;
+  if (sqlFlag >= 0) {
+    const [, file] = args.splice(sqlFlag, 2);
+    return { code: SparkCode.fromSqlFile(file), args };
+  }
+  if (location.endsWith('.py')) return { code: SparkCode.fromPythonFile(location), args };
+  if (/\.r$/i.test(location)) return { code: SparkCode.fromRFile(location), args };
+  return { code: SparkCode.fromJar(location, mainClass), args };
+}
+
+/** Renames old keys, but for those that the defaults outrank: Spark prefers today's key wherever it comes from. */
+function modernize(properties: Properties, defaults: Properties, warnings: string[]): Properties {
+  const outranked = [...RENAMED_KEYS].filter(([old, key]) => old in properties && key in defaults);
+  const kept = { ...properties };
+  for (const [old, key] of outranked) {
+    warnings.push(`${old} has no effect, since the defaults set its new name, ${key}. Use that name to override it.`);
+    delete kept[old];
+  }
+  warnings.push(...keyWarnings(kept));
+  return withCurrentKeys(Object.fromEntries(Object.entries(kept).filter(([key]) => key.startsWith('spark.'))));
+}
+
+/** Applies Spark's precedence: a flag, then `--conf`, then the properties file, then the environment. */
+export function readArguments(args: string[], context: SubmitContext, environment: Properties = {}): Submission {
+  const { flags, conf, program } = splitArguments(args);
+  const warnings = STANDALONE_FLAGS.filter((flag) => flags.has(flag)).map((flag) => `${flag} has no effect on YARN.`);
+  const locate = (location: string) =>
+    context.directory && localPathOf(location) === location && !isAbsolute(location)
+      ? join(context.directory, location)
+      : location;
+
+  const file = flags.get('--properties-file');
+  const readsDefaults = file === undefined || flags.has('--load-spark-defaults');
+  const defaults = (readsDefaults && context.defaults?.properties) || {};
+  const fromFile = file === undefined ? {} : readPropertiesFile(locate(file));
+  if (!readsDefaults) {
+    warnings.push(
+      `The settings of ${file} became the application's own. Spark read it in place of spark-defaults.conf.`,
+    );
+  }
+  const fromFlags = [...PROPERTY_FLAGS]
+    .filter(([flag]) => flags.has(flag))
+    .map(([flag, key]) => [key, flags.get(flag)]);
+  const fromEnvironment = Object.entries(ENVIRONMENT_KEYS)
+    .filter(([name, key]) => name in environment && !(key in defaults))
+    .map(([name, key]) => [key, environment[name]]);
+  const stated = { ...Object.fromEntries(fromEnvironment), ...fromFile, ...conf, ...Object.fromEntries(fromFlags) };
+  const { 'spark.master': ownMaster, 'spark.submit.deployMode': ownMode, ...rest } = stated as Properties;
+  const properties = modernize(rest, defaults, warnings);
+
+  const master = flags.get('--master') ?? ownMaster ?? defaults['spark.master'];
+  const oldMode = OLD_MASTERS.get(master);
+  const mode = flags.get('--deploy-mode') ?? ownMode ?? oldMode ?? defaults['spark.submit.deployMode'];
+  const deployMode = readDeployMode(master, mode) ?? DeployMode.CLIENT;
+  if (oldMode)
+    warnings.push(`Spark now refuses the master ${master}. It became --master yarn --deploy-mode ${oldMode}.`);
+  if (master === undefined) warnings.push('The command names no master, so --master yarn is assumed.');
+
+  const { code, args: ownArguments } = readProgram(program, flags.get('--class'));
+  for (const late of ownArguments.filter((word) => word.startsWith('--') && VALUE_FLAGS.includes(word.split('=')[0]))) {
+    warnings.push(`${late} comes after ${code.location}, so it goes to the application and not to Spark.`);
+  }
+  if (/[*?]/.test(code.location) && !isUnresolved(code.location)) {
+    warnings.push(`${code.location} is a pattern, which a shell expands and Spark does not. Name the file itself.`);
+  }
+  const options: SparkApplicationOptions = {
+    code: code.location === NO_RESOURCE ? code : code._at(locate(code.location)),
+    deployMode,
+    ...settingsOf({ ...properties, ...withFilesMoved(properties, locate) }),
+    ...(ownArguments.length > 0 && { arguments: ownArguments }),
+    ...(flags.has('--proxy-user') && { proxyUser: flags.get('--proxy-user') }),
+    ...(environment.HADOOP_USER_NAME && { user: environment.HADOOP_USER_NAME }),
+  };
+  return { options, warnings, readsDefaults };
+}

@@ -1,0 +1,228 @@
+import { SparkApplication } from './application';
+import { SparkLanguage } from './code';
+import { SparkDefaults } from './defaults';
+import { DeployMode } from './options';
+import { PropertyReader, SparkRefusal } from './property-reader';
+import { checkSettings, SMALLEST_HEAP_MB } from './refusals';
+import { Properties } from './settings';
+import { MAX_INT, parseList } from './values';
+
+export type { SparkRefusal };
+
+/** One term of the sum that a container's memory is. */
+export interface MemoryPart {
+  readonly name: 'heap' | 'overhead' | 'off-heap' | 'PySpark';
+  readonly mb: number;
+  /** The property that sets it. */
+  readonly key: string;
+  /** Where the figure comes from, such as `10% of the heap`. */
+  readonly origin: string;
+}
+
+/** A container as Spark asks for it, before YARN rounds it. */
+export interface ContainerRequest {
+  readonly memoryMb: number;
+  readonly parts: MemoryPart[];
+  readonly vcores: number;
+  readonly vcoresKey: string;
+  readonly nodeLabel?: string;
+  readonly nodeLabelKey: string;
+  /** How the overhead follows the heap, unless it is stated. */
+  readonly overheadRule?: OverheadRule;
+}
+
+interface OverheadRule {
+  readonly factor: number;
+  readonly minimumMb: number;
+}
+
+/** Without dynamic allocation the three counts are equal. */
+export interface ExecutorCount {
+  readonly dynamic: boolean;
+  readonly initial: number;
+  readonly minimum: number;
+  /** `Infinity` when nothing limits it. */
+  readonly maximum: number;
+}
+
+/** All that Spark asks of YARN for one application. */
+export interface SparkRequests {
+  readonly queue: string;
+  readonly applicationMaster: ContainerRequest;
+  readonly executor: ContainerRequest;
+  readonly executors: ExecutorCount;
+  /** Whether the ApplicationMaster runs inside the client, and so takes no container. */
+  readonly unmanagedApplicationMaster: boolean;
+  readonly tags: string[];
+  readonly priority?: number;
+  /** Why Spark itself will not run the application. A malformed value counts as its default in the figures. */
+  readonly refusals: SparkRefusal[];
+  /** Spark's defaults that went into the sizes and counts. */
+  readonly assumed: Properties;
+  /** Keys that decide the figures, but whose value is a token. */
+  readonly unresolved: string[];
+  /** Keys that ask for custom resources. */
+  readonly outsideModel: string[];
+}
+
+export interface RequestOptions {
+  readonly defaults?: SparkDefaults;
+  /** Such as `3.5` or `4.1.2`. The default is 4. */
+  readonly sparkVersion?: string;
+}
+
+const DEFAULT_OVERHEAD: OverheadRule = { factor: 0.1, minimumMb: 384 };
+
+/** The major version of a Spark release whose rules are known here. */
+export function sparkMajorVersion(version = '4'): number {
+  if (/^(3(\.5(\.\d.*)?)?|4(\.\d.*)?)$/.test(version)) return Number(version[0]);
+  throw new Error(`The rules of Spark ${version} are not known. Give 3.5, or a 4.x version.`);
+}
+
+const overheadOf = (heapMb: number, { factor, minimumMb }: OverheadRule) =>
+  Math.max(Math.trunc(factor * heapMb), minimumMb);
+
+function overheadRule(reader: PropertyReader, prefix: string, major: number): OverheadRule {
+  if (prefix === 'spark.yarn.am') return DEFAULT_OVERHEAD;
+  const factorKey = `${prefix}.memoryOverheadFactor`;
+  let factor = reader.decimal(factorKey) ?? DEFAULT_OVERHEAD.factor;
+  if (factor <= 0) {
+    factor = DEFAULT_OVERHEAD.factor;
+    reader.refuse('submit', factorKey, 'must be above 0.', String(factor));
+  }
+  const minimumMb = major >= 4 ? reader.mebibytes(`${prefix}.minMemoryOverhead`) : undefined;
+  return { factor, minimumMb: minimumMb ?? DEFAULT_OVERHEAD.minimumMb };
+}
+
+/** `Client` for the ApplicationMaster, `ResourceProfile.getResourcesForClusterManager` for executors. */
+function container(reader: PropertyReader, prefix: string, major: number, extras: MemoryPart[] = []): ContainerRequest {
+  const [heapKey, overheadKey, vcoresKey] = ['memory', 'memoryOverhead', 'cores'].map((name) => `${prefix}.${name}`);
+  const nodeLabelKey = `spark.yarn.${prefix === 'spark.executor' ? 'executor' : 'am'}.nodeLabelExpression`;
+  const statedHeap = reader.mebibytes(heapKey);
+  const heapMb = statedHeap ?? reader.assume(heapKey, prefix === 'spark.yarn.am' ? 512 : 1024, 'm');
+  const statedOverhead = reader.mebibytes(overheadKey);
+  const rule = overheadRule(reader, prefix, major);
+  const overheadMb = statedOverhead ?? reader.assume(overheadKey, overheadOf(heapMb, rule), 'm');
+  const ruleOrigin =
+    overheadMb > rule.minimumMb ? `${+(rule.factor * 100).toFixed(4)}% of the heap` : "Spark's minimum";
+  const parts: MemoryPart[] = [
+    { name: 'heap', mb: heapMb, key: heapKey, origin: statedHeap === undefined ? "Spark's default" : heapKey },
+    {
+      name: 'overhead',
+      mb: overheadMb,
+      key: overheadKey,
+      origin: statedOverhead === undefined ? ruleOrigin : overheadKey,
+    },
+    ...extras.filter(({ mb }) => mb > 0),
+  ];
+  return {
+    memoryMb: parts.reduce((sum, { mb }) => sum + mb, 0),
+    parts,
+    vcores: reader.integer(vcoresKey) ?? reader.assume(vcoresKey, 1),
+    vcoresKey,
+    nodeLabel: reader.text(nodeLabelKey)?.trim(),
+    nodeLabelKey,
+    overheadRule: statedOverhead === undefined ? rule : undefined,
+  };
+}
+
+function executorExtras(reader: PropertyReader, isPython: boolean): MemoryPart[] {
+  const part = (name: MemoryPart['name'], key: string, mb = 0): MemoryPart => ({ name, mb, key, origin: key });
+  const [offHeapKey, pysparkKey] = ['spark.memory.offHeap.size', 'spark.executor.pyspark.memory'];
+  const offHeapMb = reader.mebibytes(offHeapKey, 1);
+  const pysparkMb = reader.mebibytes(pysparkKey);
+  const usesOffHeap = reader.boolean('spark.memory.offHeap.enabled');
+  if (usesOffHeap && !offHeapMb && reader.isJudgeable(offHeapKey)) {
+    const bare = /^\s*[1-9]\d*\s*$/.test(reader.text(offHeapKey) ?? '');
+    const message = `must be 1 MiB or more while spark.memory.offHeap.enabled is true.${bare ? ' A bare number is bytes.' : ''}`;
+    const fix: Properties = bare
+      ? { [offHeapKey]: `${Number(reader.text(offHeapKey))}m` }
+      : { 'spark.memory.offHeap.enabled': 'false' };
+    reader.refuse('submit', offHeapKey, message, fix);
+  }
+  return [
+    part('off-heap', offHeapKey, usesOffHeap ? offHeapMb : 0),
+    part('PySpark', pysparkKey, isPython || reader.boolean('spark.yarn.isPython') ? pysparkMb : 0),
+  ];
+}
+
+/** `SchedulerBackendUtils.getInitialTargetExecutorNumber` */
+function executorCount(reader: PropertyReader): ExecutorCount {
+  const instances = reader.integer('spark.executor.instances');
+  if (!reader.boolean('spark.dynamicAllocation.enabled')) {
+    const count = instances ?? reader.assume('spark.executor.instances', 2);
+    return { dynamic: false, initial: count, minimum: count, maximum: count };
+  }
+  const minimum = reader.integer('spark.dynamicAllocation.minExecutors') ?? 0;
+  const maximum = reader.integer('spark.dynamicAllocation.maxExecutors') ?? MAX_INT;
+  const initial = Math.max(minimum, reader.integer('spark.dynamicAllocation.initialExecutors') ?? 0, instances ?? 0);
+  return { dynamic: true, initial, minimum, maximum: maximum === MAX_INT ? Infinity : maximum };
+}
+
+/** Works out the containers that Spark will ask for, and whether Spark refuses the application first. */
+export function sparkRequests(application: SparkApplication, options: RequestOptions = {}): SparkRequests {
+  const major = sparkMajorVersion(options.sparkVersion);
+  const properties = application.effectiveProperties(options.defaults);
+  const reader = new PropertyReader(properties);
+  const isClient = application.deployMode === DeployMode.CLIENT;
+  const isPython = application.code.language === SparkLanguage.PYTHON;
+  const requests = {
+    queue: reader.text('spark.yarn.queue') ?? 'default',
+    applicationMaster: container(reader, isClient ? 'spark.yarn.am' : 'spark.driver', major),
+    executor: container(reader, 'spark.executor', major, executorExtras(reader, isPython)),
+    executors: executorCount(reader),
+    unmanagedApplicationMaster: isClient && !!reader.boolean('spark.yarn.unmanagedAM.enabled'),
+    tags: parseList(properties['spark.yarn.tags'] ?? ''),
+    priority: reader.aside().integer('spark.yarn.priority'),
+    outsideModel: Object.keys(properties).filter((key) =>
+      /^spark\.(yarn\.)?(driver|executor|am)\.resource\..+\.amount$/.test(key),
+    ),
+  };
+  checkSettings(reader.aside(), application, requests.executors);
+  return { ...requests, refusals: reader.refusals, assumed: reader.assumed, unresolved: [...reader.unresolved] };
+}
+
+/**
+ * The properties that bring a request within a limit: the largest heap that does, or else smaller extras too.
+ * There are none when Spark could not start in so little.
+ */
+export function shrinkToFit(request: ContainerRequest, limitMb: number): Properties | undefined {
+  const [heap, overhead, ...extras] = request.parts;
+  // A client-mode ApplicationMaster holds no Spark memory manager, so the 450 MiB floor is not its own.
+  const smallestHeap = Math.min(heap.mb, heap.key === 'spark.yarn.am.memory' ? 128 : SMALLEST_HEAP_MB);
+  const room = limitMb - extras.reduce((sum, { mb }) => sum + mb, 0);
+  const rule = request.overheadRule;
+  let heapMb = room - overhead.mb;
+  if (rule) {
+    heapMb = Math.min(room - rule.minimumMb, Math.ceil((room + 1) / (1 + rule.factor)));
+    while (heapMb > 0 && heapMb + overheadOf(heapMb, rule) > room) heapMb--;
+  }
+  if (heapMb >= smallestHeap) return { [heap.key]: `${Math.min(heapMb, heap.mb)}m` };
+
+  // The rest leaves the heap no room, so every part gives up the same share.
+  const rest = [overhead, ...extras];
+  const restMb = request.memoryMb - heap.mb;
+  heapMb = Math.max(smallestHeap, Math.floor((heap.mb * limitMb) / request.memoryMb));
+  const scaled = rest.map(({ key, mb }) => [key, Math.floor((mb * (limitMb - heapMb)) / restMb)] as const);
+  const leavesOverhead = scaled[0][1] >= Math.min(overhead.mb, DEFAULT_OVERHEAD.minimumMb);
+  if (!(leavesOverhead && heapMb < limitMb) || scaled.slice(1).some(([, mb]) => mb < 1)) return undefined;
+  return Object.fromEntries([[heap.key, heapMb] as const, ...scaled].map(([key, mb]) => [key, `${mb}m`]));
+}
+
+/** `Client.verifyClusterResources`: unrounded memory against the cluster's maximum, whatever the queue allows. */
+export function refusalsAboveMaximum(requests: SparkRequests, clusterMaximumMb: number): SparkRefusal[] {
+  const containers = [
+    ['An executor', requests.executor],
+    ['The ApplicationMaster', requests.applicationMaster],
+  ] as const;
+  return containers
+    .filter(([, request]) => request.memoryMb > clusterMaximumMb)
+    .map(([name, request]) => ({
+      stage: 'submit',
+      key: request.parts[0].key,
+      message:
+        `${name} needs ${request.memoryMb} MiB (${request.parts.map((part) => `${part.mb} ${part.name}`).join(' + ')}), ` +
+        `and the cluster's largest container is ${clusterMaximumMb} MiB.`,
+      fix: shrinkToFit(request, clusterMaximumMb) ?? {},
+    }));
+}
