@@ -68,10 +68,11 @@ function absentSearchPath(value: string): Finding | false {
   return absentPaths(absolute, entries, ':');
 }
 
+const onLocalHdfs = (value: string) => value.replace(/\b(?:hdfs|viewfs|webhdfs):\/\/[^/,\s]+\/?/g, 'hdfs:///');
+
 function otherFileSystem(value: string): Finding | false {
   const host = /\b(?:hdfs|viewfs|webhdfs):\/\/([^/,\s]+)/.exec(value)?.[1];
-  const local = value.replace(/\b(?:hdfs|viewfs|webhdfs):\/\/[^/,\s]+\/?/g, 'hdfs:///');
-  return !!host && doubtful(`points at the file system of ${host}. The local one is hdfs:///.`, local);
+  return !!host && doubtful(`points at the file system of ${host}. The local one is hdfs:///.`, onLocalHdfs(value));
 }
 
 /** The first rule that finds something wins. */
@@ -131,7 +132,7 @@ const RULES: Rule[] = [
     (value) => {
       const entries = parseList(value);
       const onNodes = entries.filter((entry) => entry.startsWith('local:') || localPathOf(entry)?.startsWith('/'));
-      return absentPaths(onNodes, entries, ',');
+      return absentPaths(onNodes, entries.map(onLocalHdfs), ',');
     },
   ],
   [CLASS_KEYS, foreignClasses],

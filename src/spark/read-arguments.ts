@@ -141,8 +141,9 @@ export function readArguments(args: string[], context: SubmitContext, environmen
   const oldMode = OLD_MASTERS.get(master);
   const mode = flags.get('--deploy-mode') ?? ownMode ?? oldMode ?? defaults['spark.submit.deployMode'];
   const deployMode = readDeployMode(master, mode) ?? DeployMode.CLIENT;
-  if (oldMode)
+  if (oldMode) {
     warnings.push(`Spark now refuses the master ${master}. It became --master yarn --deploy-mode ${oldMode}.`);
+  }
   if (master === undefined) warnings.push('The command names no master, so --master yarn is assumed.');
 
   const { code, args: ownArguments } = readProgram(program, flags.get('--class'));

@@ -177,8 +177,9 @@ class ScriptReader {
       /^(HADOOP_USER_NAME|SPARK_(DRIVER|EXECUTOR)_(MEMORY|CORES))$/.test(name),
     );
     const unknown = read.find(([, value]) => value === undefined);
-    if (unknown)
+    if (unknown) {
       throw new Error(`No value is known for ${user?.match(/^[$<`].*/)?.[0] ?? unknown[0]}. Write its value in.`);
+    }
     return Object.fromEntries(read) as Properties;
   }
 }

@@ -108,8 +108,9 @@ function checkDynamicAllocation(reader: PropertyReader, { initial, minimum, maxi
     reader.refuse('driver', `${DYNAMIC}.executorAllocationRatio`, 'must be above 0 and at most 1.', '1.0');
   }
   for (const key of [`${DYNAMIC}.schedulerBacklogTimeout`, `${DYNAMIC}.sustainedSchedulerBacklogTimeout`]) {
-    if ((reader.milliseconds(key, 1000, '1s') ?? 1000) < 1000)
+    if ((reader.milliseconds(key, 1000, '1s') ?? 1000) < 1000) {
       reader.refuse('driver', key, 'must be 1 s or more.', '1s');
+    }
   }
   const keepsShuffleFiles =
     reader.boolean('spark.shuffle.service.enabled') ||

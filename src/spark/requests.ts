@@ -79,6 +79,8 @@ export function sparkMajorVersion(version = '4'): number {
   throw new Error(`The rules of Spark ${version} are not known. Give 3.5, or a 4.x version.`);
 }
 
+const sum = (numbers: number[]) => numbers.reduce((total, number) => total + number, 0);
+
 const overheadOf = (heapMb: number, { factor, minimumMb }: OverheadRule) =>
   Math.max(Math.trunc(factor * heapMb), minimumMb);
 
@@ -116,7 +118,7 @@ function container(reader: PropertyReader, prefix: string, major: number, extras
     ...extras.filter(({ mb }) => mb > 0),
   ];
   return {
-    memoryMb: parts.reduce((sum, { mb }) => sum + mb, 0),
+    memoryMb: sum(parts.map(({ mb }) => mb)),
     parts,
     vcores: reader.integer(vcoresKey) ?? reader.assume(vcoresKey, 1),
     vcoresKey,
@@ -190,7 +192,7 @@ export function shrinkToFit(request: ContainerRequest, limitMb: number): Propert
   const [heap, overhead, ...extras] = request.parts;
   // A client-mode ApplicationMaster holds no Spark memory manager, so the 450 MiB floor is not its own.
   const smallestHeap = Math.min(heap.mb, heap.key === 'spark.yarn.am.memory' ? 128 : SMALLEST_HEAP_MB);
-  const room = limitMb - extras.reduce((sum, { mb }) => sum + mb, 0);
+  const room = limitMb - sum(extras.map(({ mb }) => mb));
   const rule = request.overheadRule;
   let heapMb = room - overhead.mb;
   if (rule) {
@@ -199,14 +201,14 @@ export function shrinkToFit(request: ContainerRequest, limitMb: number): Propert
   }
   if (heapMb >= smallestHeap) return { [heap.key]: `${Math.min(heapMb, heap.mb)}m` };
 
-  // The rest leaves the heap no room, so every part gives up the same share.
-  const rest = [overhead, ...extras];
-  const restMb = request.memoryMb - heap.mb;
-  heapMb = Math.max(smallestHeap, Math.floor((heap.mb * limitMb) / request.memoryMb));
-  const scaled = rest.map(({ key, mb }) => [key, Math.floor((mb * (limitMb - heapMb)) / restMb)] as const);
-  const leavesOverhead = scaled[0][1] >= Math.min(overhead.mb, DEFAULT_OVERHEAD.minimumMb);
-  if (!(leavesOverhead && heapMb < limitMb) || scaled.slice(1).some(([, mb]) => mb < 1)) return undefined;
-  return Object.fromEntries([[heap.key, heapMb] as const, ...scaled].map(([key, mb]) => [key, `${mb}m`]));
+  // The rest leaves the heap no room, so every part gives up the same share of what it has above its floor.
+  const floors = [smallestHeap, Math.min(overhead.mb, DEFAULT_OVERHEAD.minimumMb), ...extras.map(() => 1)];
+  const floorMb = sum(floors);
+  if (floorMb > limitMb) return undefined;
+  const kept = (limitMb - floorMb) / (request.memoryMb - floorMb);
+  const sizes = request.parts.map(({ mb }, index) => floors[index] + Math.floor((mb - floors[index]) * kept));
+  sizes[0] += limitMb - sum(sizes);
+  return Object.fromEntries(request.parts.map(({ key }, index) => [key, `${sizes[index]}m`]));
 }
 
 /** `Client.verifyClusterResources`: unrounded memory against the cluster's maximum, whatever the queue allows. */
