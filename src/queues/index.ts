@@ -1,3 +1,4 @@
+export * from './cluster';
 export * from './model/acl';
 export * from './model/capacity';
 export * from './model/capacity-options';
@@ -7,3 +8,4 @@ export * from './model/fair-scheduler';
 export * from './model/placement';
 export * from './model/scheduler';
 export * from './problem';
+export * from './report';

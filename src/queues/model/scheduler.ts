@@ -1,6 +1,9 @@
 import { labelsNamedBy } from '../capacity/labels';
+import { checkLayout, reportOf } from '../check';
+import { ClusterDescription } from '../cluster';
 import { layoutXml } from '../formats/write';
 import { FILE_NAMES, Layout, yarnSiteOf } from '../layout';
+import { LayoutReport } from '../report';
 
 /** What both schedulers take. */
 export interface SchedulerProps {
@@ -48,6 +51,11 @@ export abstract class Scheduler {
   /** The text of the file that the ResourceManager reads. */
   public toXml(): string {
     return layoutXml(this._layout());
+  }
+
+  /** Says what a ResourceManager would make of the layout and, given nodes, what each queue gets. */
+  public check(cluster: ClusterDescription = {}): LayoutReport {
+    return reportOf(checkLayout(this._layout(), cluster));
   }
 
   /** @internal */

@@ -1,0 +1,22 @@
+import { trim } from './java';
+
+/** An ACL as YARN reads it. */
+export interface AccessList {
+  readonly everyone: boolean;
+  readonly users: readonly string[];
+  readonly groups: readonly string[];
+}
+
+/** A comma-separated list as Hadoop reads it: a line break separates too, and blanks and repeats are dropped. */
+export function parseList(text: string): string[] {
+  return [...new Set(text.split(/[,\n]/).map(trim))].filter(Boolean);
+}
+
+export function parseAcl(text: string): AccessList {
+  const space = text.indexOf(' ');
+  const [users, groups] = space < 0 ? [text, ''] : [text.slice(0, space), text.slice(space + 1)];
+  if (trim(users) === '*' || trim(groups) === '*') return { everyone: true, users: [], groups: [] };
+  return { everyone: false, users: parseList(users), groups: parseList(groups) };
+}
+
+export const admitsNobody = (acl: AccessList) => !acl.everyone && acl.users.length + acl.groups.length === 0;

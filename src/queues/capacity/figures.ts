@@ -1,0 +1,66 @@
+import { shareOutLegacy } from './legacy-shares';
+import { partitionOf } from './partitions';
+import { hasAbsoluteCapacity } from './templates';
+import { CapacityTree, ResolvedCapacityQueue } from './types';
+import { shareOutVectors } from './vector-shares';
+import { float, toLong } from '../java';
+import { isNone, lesser, NONE, Resource } from '../resource';
+
+/** Fills in what each queue really gets on an idle cluster, once all nodes have registered. */
+export function computeFigures(tree: CapacityTree): void {
+  for (const [label, partition] of tree.root.partitions) {
+    partition.minimum = partition.maximum = tree.partitionTotals.get(label) ?? NONE;
+  }
+  descend(tree, tree.root, tree.total);
+}
+
+/** @param limit the most that the queues above leave this one, on the nodes without a label */
+function descend(tree: CapacityTree, queue: ResolvedCapacityQueue, limit: Resource): void {
+  const { calculator, minimumAllocation, total } = tree;
+  const wholeContainers = (resource: Resource) => calculator.roundDown(resource, minimumAllocation);
+  const { maximum } = partitionOf(queue);
+  if (queue.isLeaf) {
+    setAmLimits(tree, queue, lesser(calculator, total, wholeContainers(maximum), limit));
+    setApplicationLimits(tree, queue);
+    return;
+  }
+  const labels = new Set(queue.children.flatMap((child) => [...child.partitions.keys()]));
+  for (const label of labels) (tree.legacyMode ? shareOutLegacy : shareOutVectors)(tree, queue, label);
+  for (const child of new Set(queue.children)) {
+    const cap = tree.version === '3.3' ? wholeContainers(partitionOf(child).maximum) : maximum;
+    descend(tree, child, wholeContainers(lesser(calculator, total, limit, cap)));
+  }
+}
+
+function setAmLimits(tree: CapacityTree, leaf: ResolvedCapacityQueue, currentLimit: Resource): void {
+  const { calculator, minimumAllocation, total, version } = tree;
+  const factor = leaf.userLimitFactor === -1 && version !== '3.3' ? 1 : leaf.userLimitFactor;
+  for (const [label, partition] of leaf.partitions) {
+    const { minimum, amPercent } = partition;
+    const usable = !label && calculator.fitsIn(minimum, currentLimit) ? currentLimit : minimum;
+    partition.amLimit = calculator.multiplyAndNormalizeUp(usable, amPercent, minimumAllocation);
+    const ofUser = calculator.multiplyAndNormalizeUp(minimum, float(amPercent * factor), minimumAllocation);
+    partition.userAmLimit = lesser(calculator, total, ofUser, partition.amLimit);
+  }
+}
+
+function setApplicationLimits(tree: CapacityTree, leaf: ResolvedCapacityQueue): void {
+  const own = leaf.config.int('maximum-applications', -1);
+  const applications = own >= 0 ? own : sharedApplicationLimit(tree, leaf);
+  const { userLimitFactor, minimumUserLimitPercent } = leaf;
+  const perUser = toLong(float(float(float(applications) * float(minimumUserLimitPercent / 100)) * userLimitFactor));
+  const unlimited = userLimitFactor === -1 && tree.version !== '3.3';
+  leaf.maximumApplications = applications;
+  leaf.maximumApplicationsPerUser = unlimited ? applications : Math.min(applications, perUser);
+}
+
+function sharedApplicationLimit(tree: CapacityTree, leaf: ResolvedCapacityQueue): number {
+  const perQueue = tree.config.int('global-queue-max-application', -1);
+  const system = tree.config.int('maximum-applications', 10000);
+  const old = tree.version === '3.3';
+  const base = perQueue <= 0 ? system : old ? perQueue : Math.min(perQueue, system);
+  if (perQueue > 0 && !hasAbsoluteCapacity(tree, leaf)) return base;
+  if (!tree.legacyMode && isNone(tree.total)) return base;
+  const partitions = old ? [partitionOf(leaf)] : [...leaf.partitions.values()];
+  return Math.max(...partitions.map(({ absoluteCapacity }) => toLong(float(float(base) * absoluteCapacity))));
+}

@@ -1,0 +1,136 @@
+import { checkTarget } from './mapping-targets';
+import { CapacityTree, MappingRule } from './types';
+import { parseList } from '../access';
+import { Configuration } from '../configuration';
+import { trim } from '../java';
+import { quote } from '../wording';
+
+const PLACEMENT_RULES = 'yarn.scheduler.queue-placement-rules';
+export const RULES_FILE = 'mapping-rule-json-file';
+
+/** The target of each JSON policy that has a fixed one, and whether `parentQueue` goes before it. */
+const POLICY_TARGETS = new Map([
+  ['specified', { target: '%specified', nests: false }],
+  ['defaultQueue', { target: '%default', nests: false }],
+  ['user', { target: '%user', nests: true }],
+  ['primaryGroup', { target: '%primary_group', nests: true }],
+  ['secondaryGroup', { target: '%secondary_group', nests: true }],
+  ['primaryGroupUser', { target: '%primary_group.%user', nests: true }],
+  ['secondaryGroupUser', { target: '%secondary_group.%user', nests: true }],
+  ['applicationName', { target: '%application', nests: true }],
+]);
+const POLICIES = [...POLICY_TARGETS.keys(), 'reject', 'setDefaultQueue', 'custom'];
+
+export const partsOf = (entry: string) => entry.split(':').map(trim).filter(Boolean);
+
+/** Reads the placement rules that are in force, and checks where they lead. */
+export function readMappingRules(tree: CapacityTree): MappingRule[] {
+  const { config, version } = tree;
+  const merged = new Configuration(config.all, config.findings);
+  const engines = enginesOf(merged);
+  const [byUser, byName] = ['user-group', 'app-name'].map((engine) => engines.includes(engine));
+  if (version === '3.3') {
+    // Hadoop 3.3 always maps users and groups, after the engines that are listed.
+    const [users, names] = [legacyRules(tree, config, 'queue-mappings'), byName ? applicationRules(tree, merged) : []];
+    return byUser && engines.indexOf('user-group') < engines.indexOf('app-name')
+      ? [...users, ...names]
+      : [...names, ...users];
+  }
+  if (engines.length > 0 && !byUser && !byName) return [];
+  const parseFormat = (text: string) => (text === 'legacy' || text === 'json' ? text : undefined);
+  if (config.parsed('mapping-rule-format', parseFormat, 'legacy or json') === 'json') return jsonRules(tree);
+  return [...legacyRules(tree, config, 'queue-mappings'), ...applicationRules(tree, merged)];
+}
+
+function enginesOf(merged: Configuration): string[] {
+  const engines = (merged.get(PLACEMENT_RULES) ?? '').split(',').filter(Boolean);
+  if (new Set(engines).size < engines.length) merged.refuse(PLACEMENT_RULES, 'each name once');
+  for (const engine of engines.filter((name) => name !== 'user-group' && name !== 'app-name')) {
+    if (
+      /^org\.apache\.hadoop\.yarn\.server\.resourcemanager\.placement\.(CSMapping|UserGroupMapping|AppNameMapping)PlacementRule$/.test(
+        engine,
+      )
+    )
+      continue;
+    const message = `${PLACEMENT_RULES} names ${quote(engine)}, which YARN does not have.`;
+    merged.findings.unknownClass(merged.place(PLACEMENT_RULES), engine, message, 'Write user-group or app-name.');
+  }
+  return engines.map((engine) => (engine.endsWith('.CSMappingPlacementRule') ? 'user-group' : engine));
+}
+
+const applicationRules = (tree: CapacityTree, merged: Configuration) =>
+  legacyRules(tree, merged, `${PLACEMENT_RULES}.app-name`);
+
+function legacyRules(tree: CapacityTree, config: Configuration, key: string): MappingRule[] {
+  const byName = key !== 'queue-mappings';
+  return parseList(config.get(key) ?? '').flatMap((entry) => {
+    const parts = byName ? ['a', ...partsOf(entry)] : partsOf(entry);
+    const [type, matches, target] = parts;
+    if (parts.length !== 3 || !(byName || type === 'u' || type === 'g')) {
+      const fix = `Write ${byName ? '<application name>:<queue>' : 'u:<user>:<queue> or g:<group>:<queue>'}, with commas between mappings.`;
+      config.findings.error('invalid-mapping', config.place(key), `The mapping ${quote(entry)} is malformed.`, fix);
+      return [];
+    }
+    const match = byName ? 'application' : type === 'g' ? 'group' : matches === '%user' ? 'everyone' : 'user';
+    checkTarget(tree, target, `The mapping ${quote(entry)}`, config.place(key));
+    return [{ match, matches, action: 'place', target, create: true, fallback: 'placeDefault' } as const];
+  });
+}
+
+function jsonRules(tree: CapacityTree): MappingRule[] {
+  const { config } = tree;
+  const key = 'mapping-rule-json';
+  const rules =
+    config.parsed(key, rulesIn, 'JSON of the form {"rules": [{"type": …, "matches": …, "policy": …}]}') ?? [];
+  return rules.flatMap((fields, index) => {
+    const rule = jsonRule(fields ?? {});
+    const subject = `Placement rule ${index + 1}`;
+    if (typeof rule === 'string') {
+      config.findings.error('invalid-mapping', config.place(key), `${subject} is not usable.`, rule);
+      return [];
+    }
+    if (rule.action === 'place') checkTarget(tree, rule.target, subject, config.place(key));
+    return [rule];
+  });
+}
+
+function rulesIn(json: string): (Record<string, unknown> | null)[] | undefined {
+  try {
+    const document = JSON.parse(json);
+    const { rules = [] } = document;
+    return typeof document === 'object' && !Array.isArray(document) && Array.isArray(rules) ? rules : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The rule, or what to do about its fault. */
+function jsonRule(fields: Record<string, unknown>): MappingRule | string {
+  const text = (name: string) => (fields[name] === undefined || fields[name] === null ? undefined : `${fields[name]}`);
+  const [type, matches, policy = '', parent] = ['type', 'matches', 'policy', 'parentQueue'].map(text);
+  const fallback = text('fallbackResult') ?? 'skip';
+  if (type !== 'user' && type !== 'group' && type !== 'application')
+    return 'Set its "type" to user, group or application.';
+  if (!matches) return 'Set its "matches" to a name.';
+  if (type === 'group' && matches === '*') return 'Name a group in "matches": only a rule for users can match *.';
+  if (!POLICIES.includes(policy)) return `Set its "policy" to one of ${POLICIES.join(', ')}.`;
+  if (fallback !== 'skip' && fallback !== 'reject' && fallback !== 'placeDefault') {
+    return 'Set its "fallbackResult" to skip, reject or placeDefault.';
+  }
+  if (!/^(true|false|\d+|)$/i.test(text('create') ?? '')) return 'Set its "create" to true or false.';
+
+  const create = policy !== 'defaultQueue' && !/^(false|0)$/i.test(text('create') ?? '');
+  const rule = { match: type === 'user' && matches === '*' ? 'everyone' : type, matches, create, fallback } as const;
+  const fixed = POLICY_TARGETS.get(policy);
+  if (fixed)
+    return {
+      ...rule,
+      action: 'place',
+      target: fixed.nests && parent !== undefined ? `${parent}.${fixed.target}` : fixed.target,
+    };
+  if (policy === 'reject') return { ...rule, action: 'reject', target: '' };
+  const [action, field] =
+    policy === 'custom' ? (['place', 'customPlacement'] as const) : (['set-default', 'value'] as const);
+  const target = text(field);
+  return target === undefined ? `Set its "${field}" to the path of a queue.` : { ...rule, action, target };
+}

@@ -1,0 +1,81 @@
+import { partitionOf } from '../capacity/partitions';
+import { resolveCapacity } from '../capacity/resolve';
+import { checkSiblings } from '../capacity/siblings';
+import { ResolvedCapacity, ResolvedCapacityQueue } from '../capacity/types';
+import { Findings } from '../findings';
+import { hashMapOrder } from '../java';
+import { CAPACITY_PREFIX, CapacityLayout } from '../layout';
+import { ResourceCalculator } from '../model/capacity-options';
+import { fitsIn } from '../resource';
+import { exactly } from '../wording';
+
+/** A reason why one `refreshQueues` fails. */
+export interface Refusal {
+  readonly reason: string;
+  /** No order of refreshes gets around it. */
+  readonly needsRestart: boolean;
+}
+
+const isManaged = (queue: ResolvedCapacityQueue) => !!queue.autoCreation?.legacy && !queue.reservable;
+
+/** What an idle Capacity Scheduler that runs `running` refuses about `next`, which is valid by itself. */
+export function refreshRefusals(running: ResolvedCapacity, next: ResolvedCapacity, layout: CapacityLayout): Refusal[] {
+  const refusals = loadingRefusals(running, next, layout).map((reason) => ({ reason, needsRestart: true }));
+  const refuse = (needsRestart: boolean, reason: string) => refusals.push({ reason, needsRestart });
+
+  for (const [path, before] of running.queues) {
+    const after = next.queues.get(path);
+    const markedStopped = next.config.get(`${path}.state`) === 'STOPPED';
+    if (!after) {
+      if (before.origin === 'listed' && before.state !== 'STOPPED' && !markedStopped) {
+        refuse(false, `${path} is removed, and YARN removes only a stopped queue.`);
+      }
+    } else if (before.isLeaf && !after.isLeaf) {
+      const stopped =
+        before.state === 'STOPPED' || (next.version === '3.3' ? markedStopped : after.state === 'STOPPED');
+      if (!stopped) refuse(false, `${path} becomes a parent, and YARN allows that only for a stopped leaf.`);
+    } else if (!before.isLeaf && isManaged(before) !== isManaged(after)) {
+      refuse(true, `${path} ${isManaged(after) ? 'starts' : 'stops'} using auto-create-child-queue.`);
+    } else if (before.reservable && !after.reservable && !after.isLeaf) {
+      refuse(true, `${path} stops being reservable.`);
+    } else if (before.isLeaf === after.isLeaf) {
+      const keepsOwnLimit = before.origin === 'listed' && before.isLeaf && !isManaged(before.parent!);
+      if (keepsOwnLimit && !fitsIn(before.maximumAllocation, after.maximumAllocation)) {
+        const [from, to] = [before, after].map(({ maximumAllocation }) => exactly(maximumAllocation));
+        refuse(true, `The maximum allocation of ${path} goes down, from ${from} to ${to}.`);
+      }
+      if (
+        before.parent?.state === 'STOPPED' &&
+        after.config.has('state') &&
+        after.state === 'RUNNING' &&
+        !after.parent!.config.has('state')
+      ) {
+        refuse(false, `${path} is set to RUNNING, but its parent stays stopped until its own state is set to RUNNING.`);
+      }
+    }
+  }
+  return refusals;
+}
+
+/** A refresh loads with the nodes registered and the old calculator, then checks the children of each parent again. */
+function loadingRefusals(running: ResolvedCapacity, next: ResolvedCapacity, layout: CapacityLayout): string[] {
+  const value = running.calculator.kind === 'dominant' ? ResourceCalculator.DOMINANT : ResourceCalculator.DEFAULT;
+  const properties = new Map(layout.properties).set(`${CAPACITY_PREFIX}resource-calculator`, { value });
+  const findings = new Findings();
+  const reloaded = resolveCapacity({ ...layout, properties }, next, findings, { atRefresh: true });
+
+  for (const [path, queue] of next.version === '3.3' ? [] : reloaded.queues) {
+    const before = running.queues.get(path);
+    if (!before || before.isLeaf || queue.isLeaf || isManaged(before) || before.reservable) continue;
+    // This time the children come out of a hash map, and the parent still knows the labels that it has dropped.
+    const children = hashMapOrder([...new Set(queue.children.map((child) => child.path))]).map((each) =>
+      reloaded.queues.get(each)!,
+    );
+    const labels = [...queue.partitions.keys(), ...before.partitions.keys()];
+    const partitions = new Map(labels.map((label) => [label, partitionOf(queue, label)]));
+    checkSiblings({ ...reloaded, registered: next.total }, { ...queue, children, partitions });
+  }
+  return findings.errors.map(
+    ({ queue, message }) => `A refresh is stricter than a start${queue ? ` about ${queue}` : ''}. ${message}`,
+  );
+}

@@ -1,0 +1,75 @@
+import { Position } from './layout';
+import { LayoutProblem } from './problem';
+
+/** Every warning, by the id that waives it. */
+export const WARNING_IDS = [
+  'acl-spacing',
+  'acls-off',
+  'am-percent-above-one',
+  'custom-class',
+  'empty-acl',
+  'ignored-setting',
+  'labels-off',
+  'maximum-below-capacity',
+  'maximum-out-of-range',
+  'misplaced-key',
+  'missing-base',
+  'misspelt-key',
+  'mixed-capacities',
+  'needs-newer-hadoop',
+  'open-root',
+  'other-scheduler',
+  'overcommitted',
+  'preemption-off',
+  'queue-not-created',
+  'rejects-everything',
+  'repeated-key',
+  'repeated-queue',
+  'single-am',
+  'unknown-key',
+  'unlisted-queue',
+  'unresolved-value',
+  'user-limit-below-maximum',
+  'vcores-ignored',
+] as const;
+
+export type WarningId = (typeof WARNING_IDS)[number];
+
+export interface Place extends Position {
+  readonly queue?: string;
+}
+
+/** Gathers what a check finds, so that all of it is reported at once. */
+export class Findings {
+  readonly errors: LayoutProblem[] = [];
+  readonly warnings: LayoutProblem[] = [];
+  /** Classes from outside Hadoop that the layout names. What they do cannot be known. */
+  readonly customClasses = new Set<string>();
+  private readonly seen = new Set<string>();
+
+  error(id: string, place: Place, message: string, fix: string): void {
+    this.add(this.errors, id, place, message, fix);
+  }
+
+  warn(id: WarningId, place: Place, message: string, fix: string): void {
+    this.add(this.warnings, id, place, message, fix);
+  }
+
+  /** Reports a name that YARN takes for a class, and that is none of Hadoop's own. */
+  unknownClass(place: Place, name: string, message: string, fix: string): void {
+    if (!/^([a-z]\w*\.)+[A-Z][\w$]*$/.test(name) || name.startsWith('org.apache.')) {
+      this.error('unknown-class', place, message, fix);
+      return;
+    }
+    this.customClasses.add(name);
+    const unchecked = `${name} is not one of Hadoop's classes, so what it does is not checked.`;
+    this.warn('custom-class', place, unchecked, "Make sure that it is on the ResourceManager's class path.");
+  }
+
+  private add(list: LayoutProblem[], id: string, { queue, file, line }: Place, message: string, fix: string): void {
+    const identity = `${queue}\n${line}\n${message}`;
+    if (this.seen.has(identity)) return;
+    this.seen.add(identity);
+    list.push({ id, ...(queue && { queue }), ...(file && { file }), ...(line && { line }), message, fix });
+  }
+}
