@@ -27,6 +27,8 @@ export interface OracleJob {
   readonly groups: string[];
   readonly name: string;
   readonly queue: string;
+  readonly tags?: string[];
+  readonly priority?: number;
   readonly am: OracleContainer;
   readonly executor: OracleContainer;
   readonly executors: number;

@@ -2,8 +2,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.security.PrivilegedExceptionAction;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.api.protocolrecords.AllocateRequest;
 import org.apache.hadoop.yarn.api.protocolrecords.GetNewApplicationRequest;
@@ -97,6 +99,12 @@ final class StandInApplication {
     context.setApplicationName(job.get("name").asText());
     context.setApplicationType("SPARK");
     context.setQueue(job.get("queue").asText());
+    Set<String> tags = new HashSet<>();
+    job.path("tags").forEach(tag -> tags.add(tag.asText()));
+    context.setApplicationTags(tags);
+    if (job.has("priority")) {
+      context.setPriority(Priority.newInstance(job.get("priority").asInt()));
+    }
     context.setAMContainerSpec(ContainerLaunchContext.newInstance(Map.of(), Map.of(), List.of(), null, null, Map.of()));
     if (job.get("am").has("label")) {
       context.setAMContainerResourceRequests(new ArrayList<>(List.of(requestFor(job.get("am"), 0, 1))));
