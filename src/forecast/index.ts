@@ -1,1 +1,2 @@
-export {};
+export * from './forecast';
+export * from './forecaster';

@@ -19,6 +19,8 @@ export class CapacityDraft {
   public readonly leaves: string[] = [];
   public readonly parents: string[] = [];
   public readonly autoParents: string[] = [];
+  /** The one key of the file that lacks the prefix. */
+  public nameMapping?: string;
   private readonly closedAcls: boolean;
 
   constructor(public readonly world: World) {
@@ -48,8 +50,10 @@ export class CapacityDraft {
 
   public toXml(): string {
     const property = ([key, value]: [string, string]) =>
-      `<property><name>yarn.scheduler.capacity.${key}</name><value>${value}</value></property>`;
-    return ['<configuration>', ...[...this.properties].map(property), '</configuration>'].join('\n');
+      `<property><name>yarn.scheduler.${key}</name><value>${value}</value></property>`;
+    const lines = [...this.properties].map(([key, value]) => property([`capacity.${key}`, value]));
+    if (this.nameMapping) lines.push(property(['queue-placement-rules.app-name', this.nameMapping]));
+    return ['<configuration>', ...lines, '</configuration>'].join('\n');
   }
 
   private addGlobals(): void {
@@ -62,7 +66,6 @@ export class CapacityDraft {
     this.maybe(0.03, 'max-parallel-apps', [0, 1, 3]);
     this.maybe(0.03, 'user.max-parallel-apps', [0, 2, 5]);
     this.maybe(0.04, `user.${this.world.dice.pick(USERS)}.max-parallel-apps`, [0, 1, 4]);
-    this.maybe(0.03, 'reservations-continue-look-all-nodes', [true]);
   }
 
   private addChildren(parent: string, mode: Mode, budget: Budget): void {

@@ -54,7 +54,7 @@ function generateYarnSite({ dice, labels }: World, fair: boolean): Record<string
     [0.6, 'yarn.acl.enable', [true]],
     [0.2, 'yarn.admin.acl', ['yarn', 'ana']],
     [0.1, 'yarn.cluster.max-application-priority', [5]],
-    [labels.length > 0 ? 0.93 : 0.03, 'yarn.node-labels.enabled', [true]],
+    [labels.length > 0 ? 1 : 0.03, 'yarn.node-labels.enabled', [true]],
     [labels.length > 0 ? 0.06 : 0, 'yarn.resourcemanager.node-labels.am.default-node-label-expression', labels],
     [0.1, 'yarn.scheduler.queue-placement-rules', ['user-group,app-name', 'app-name,user-group', 'app-name']],
     [0.03, 'yarn.resourcemanager.application-tag-based-placement.enable', [true]],

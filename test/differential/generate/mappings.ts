@@ -49,5 +49,5 @@ export function generateMappings(draft: CapacityDraft): void {
   }
   draft.maybe(0.9, 'queue-mappings', [rules(legacyRule).join(',')]);
   const byName = `${dice.pick([...JOB_NAMES, '%application'])}:${dice.pick([leaf(), '%application', `${parent()}.%application`])}`;
-  draft.maybe(0.2, 'queue-placement-rules.app-name', [byName]);
+  if (dice.chance(0.25)) draft.nameMapping = byName;
 }

@@ -85,24 +85,33 @@ public final class Oracle {
         return;
       }
       answer.put("starts", true);
-      SimulatedNodes nodes = new SimulatedNodes(rm, question.get("nodes"), YarnConfiguration.areNodeLabelsEnabled(conf));
+      SimulatedNodes nodes = new SimulatedNodes(rm, question.get("nodes"));
       QueueFigures.describe(rm.getResourceScheduler(), answer.putObject("queues"));
-      if (question.has("job")) {
-        runJob(new StandInApplication(rm, nodes, question.get("job")), nodes, answer);
-      }
       if (question.has("refresh")) {
         refresh(rm, answer.putObject("refresh"));
+      } else if (question.has("job")) {
+        new StandInApplication(rm, nodes, question.get("job")).run(0, answer.putArray("runs").addObject());
       }
+    }
+    if (answer.has("runs") && answer.get("runs").get(0).has("am")) {
+      runAgain(answer);
     }
   }
 
-  private void runJob(StandInApplication application, SimulatedNodes nodes, ObjectNode answer) {
-    ArrayNode runs = answer.putArray("runs");
-    for (int group = 0; group < Math.max(nodes.groupCount(), 1); group++) {
-      application.run(group, runs.addObject());
-    }
-    if (question.get("job").has("copies")) {
-      answer.put("startedCopies", application.startedCopies(question.get("job").get("copies").asInt()));
+  /** Each run gets a ResourceManager of its own, since a job leaves behind the queue that was created for it. */
+  private void runAgain(ObjectNode answer) throws Exception {
+    int groups = question.get("nodes").size();
+    for (int group = 1; group <= groups; group++) {
+      try (SteppedResourceManager rm = new SteppedResourceManager()) {
+        rm.open(new YarnConfiguration());
+        SimulatedNodes nodes = new SimulatedNodes(rm, question.get("nodes"));
+        StandInApplication application = new StandInApplication(rm, nodes, question.get("job"));
+        if (group < groups) {
+          application.run(group, ((ArrayNode) answer.get("runs")).addObject());
+        } else {
+          answer.put("startedCopies", application.startedCopies());
+        }
+      }
     }
   }
 

@@ -7,6 +7,7 @@ import java.util.Set;
 import org.apache.hadoop.yarn.api.records.NodeId;
 import org.apache.hadoop.yarn.api.records.NodeLabel;
 import org.apache.hadoop.yarn.api.records.Resource;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.server.api.protocolrecords.RegisterNodeManagerRequest;
 import org.apache.hadoop.yarn.server.api.records.NodeHealthStatus;
 import org.apache.hadoop.yarn.server.api.records.NodeStatus;
@@ -25,8 +26,9 @@ final class SimulatedNodes {
   private final List<RMNode> nodes = new ArrayList<>();
   private final List<Integer> groupStarts = new ArrayList<>();
 
-  SimulatedNodes(SteppedResourceManager rm, JsonNode groups, boolean labelsEnabled) throws Exception {
+  SimulatedNodes(SteppedResourceManager rm, JsonNode groups) throws Exception {
     this.rm = rm;
+    boolean labelsEnabled = YarnConfiguration.areNodeLabelsEnabled(rm.getConfig());
     int serial = 0;
     for (JsonNode group : groups) {
       groupStarts.add(nodes.size());
@@ -45,10 +47,6 @@ final class SimulatedNodes {
       }
     }
     updateFairShares();
-  }
-
-  int groupCount() {
-    return groupStarts.size();
   }
 
   /** Sends rounds of heartbeats, each beginning with the given group, until the scheduler grants nothing more. */
@@ -86,7 +84,7 @@ final class SimulatedNodes {
   }
 
   /** What the Fair Scheduler's own thread does twice a second. */
-  void updateFairShares() {
+  private void updateFairShares() {
     if (rm.getResourceScheduler() instanceof FairScheduler fair) {
       fair.update();
     }

@@ -20,7 +20,6 @@ import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.api.records.ResourceRequest;
 import org.apache.hadoop.yarn.security.AMRMTokenIdentifier;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMApp;
-import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMAppKillByClientEvent;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMAppState;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttemptState;
 import org.apache.hadoop.yarn.util.Records;
@@ -65,24 +64,20 @@ final class StandInApplication {
       }
     } catch (Refusal refusal) {
       result.put("outcome", "rejected").put("diagnostics", refusal.getMessage());
-    } finally {
-      killAll();
     }
   }
 
   /** Submits copies together, and counts the ApplicationMasters that start before any asks for an executor. */
-  long startedCopies(int copies) {
+  long startedCopies() {
     try {
-      while (submitted.size() < copies) {
+      while (submitted.size() < job.path("copies").asInt()) {
         submit();
       }
     } catch (Refusal full) {
       // Those accepted so far still run.
     }
     nodes.heartbeatUntilQuiet(0);
-    long started = submitted.stream().filter(StandInApplication::isLaunched).count();
-    killAll();
-    return started;
+    return submitted.stream().filter(StandInApplication::isLaunched).count();
   }
 
   private RMApp submit() throws Refusal {
@@ -145,16 +140,6 @@ final class StandInApplication {
 
   private String queuePathOf(RMApp app) {
     return QueueFigures.pathOf(rm.getResourceScheduler(), app.getCurrentAppAttempt().getAppAttemptId());
-  }
-
-  private void killAll() {
-    for (RMApp app : submitted) {
-      rm.getRMContext().getDispatcher().getEventHandler()
-          .handle(new RMAppKillByClientEvent(app.getApplicationId(), "done", user, null));
-      rm.drain();
-    }
-    submitted.clear();
-    nodes.updateFairShares();
   }
 
   private static boolean isLaunched(RMApp app) {

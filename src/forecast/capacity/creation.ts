@@ -1,0 +1,35 @@
+import { findQueue, ResolvedCapacity, ResolvedCapacityQueue } from '../../queues/capacity/types';
+
+export interface Created {
+  readonly cluster: ResolvedCapacity;
+  readonly queue: ResolvedCapacityQueue;
+}
+
+/**
+ * Has YARN create a leaf for a job. Returns the reason where it will not.
+ *
+ * @param isMapped whether a placement rule chose the name, as the older mechanism demands
+ */
+export function createLeaf(cluster: ResolvedCapacity, name: string, isMapped: boolean): Created | string {
+  const names = name.split('.');
+  const old = cluster.version === '3.3';
+  if (names.length < 2 || names.includes('') || (old && !isMapped)) return '';
+  let depth = 1;
+  const ancestorAt = (up: number) => findQueue(cluster, names.slice(0, -up).join('.'));
+  while (depth < names.length - 1 && !ancestorAt(depth)) depth++;
+  const ancestor = ancestorAt(depth);
+  const rules = ancestor?.autoCreation;
+  if (!ancestor || !rules) return '';
+
+  if (rules.legacy && !isMapped) return `${ancestor.path} creates queues only for placement rules`;
+  if (depth > rules.maxDepth) return `${ancestor.path} creates queues only to a depth of ${rules.maxDepth}`;
+  if (ancestor.children.length >= rules.maxQueues) return `${ancestor.path} may have only ${rules.maxQueues} queues`;
+  if (!rules.legacy && cluster.legacyMode && ancestor.childrenUnit !== 'weight') {
+    return `${ancestor.path} creates queues only if all its children have weights`;
+  }
+  const path = [ancestor.path, ...names.slice(-depth)].join('.');
+  const grown = cluster.withQueue(path);
+  return typeof grown === 'string'
+    ? `its template is unusable. ${grown.replace(/\.$/, '')}`
+    : { cluster: grown, queue: grown.queues.get(path)! };
+}

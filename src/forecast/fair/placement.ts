@@ -1,0 +1,45 @@
+import { FairRule, ResolvedFair } from '../../queues/fair/types';
+import { Submission } from '../model';
+
+/** A full path, a refusal, or nothing where the rule passes the job on. */
+type Result = string | { readonly refusal: string } | undefined;
+
+export type Placement = { readonly path: string; readonly rule: FairRule } | { readonly refusal: string };
+
+const asQueueName = (name: string) => name.trim().replaceAll('.', '_dot_');
+const belowRoot = (name: string) => (name === 'root' || name.startsWith('root.') ? name : `root.${name}`);
+
+export function place(cluster: ResolvedFair, submission: Submission): Placement {
+  for (const rule of cluster.placementRules) {
+    const result = follow(cluster, rule, submission);
+    if (result) return typeof result === 'string' ? { path: result, rule } : result;
+  }
+  return { refusal: 'no placement rule finds a queue for it' };
+}
+
+function follow(cluster: ResolvedFair, rule: FairRule, submission: Submission): Result {
+  const { user, groups, queue } = submission;
+  const isDeclared = (path: string) => !!cluster.queues.get(path)?.declared || isBuiltIn(cluster, path);
+  const ifUsable = (path: string) => (rule.create || isDeclared(path) ? path : undefined);
+  if (rule.name === 'reject') return undefined;
+  if (rule.name === 'default') return ifUsable(rule.queue);
+  if (rule.name === 'specified') {
+    if (/^[.\s]|[.\s]$|^$/.test(queue)) return { refusal: `"${queue}" cannot be the name of a queue` };
+    return queue === 'default' ? undefined : ifUsable(belowRoot(queue));
+  }
+
+  const byGroup = rule.name === 'primaryGroup' || rule.name === 'secondaryGroupExistingQueue';
+  if (byGroup && groups.length === 0) return { refusal: `the rule ${rule.name} needs a group, and ${user} has none` };
+  const parent = rule.parent && follow(cluster, rule.parent, submission);
+  if (typeof parent === 'object') return parent;
+  if (rule.parent && (!parent || cluster.queues.get(parent)?.isLeaf)) return undefined;
+  const pathOf = (name: string) => (parent ? `${parent}.${asQueueName(name)}` : belowRoot(asQueueName(name)));
+  if (rule.name !== 'secondaryGroupExistingQueue') return ifUsable(pathOf(byGroup ? groups[0] : user));
+  // Since Hadoop 3.4 the rule tries the primary group too.
+  return groups
+    .slice(cluster.version === '3.3' ? 1 : 0)
+    .map(pathOf)
+    .find(isDeclared);
+}
+
+const isBuiltIn = ({ version }: ResolvedFair, path: string) => version === '3.3' && path === 'root.default';

@@ -1,0 +1,76 @@
+import { Container, Limit } from './model';
+import { dial, Edit, Remedy } from './remedies';
+import { NodeSet } from '../queues/cluster';
+import { eachDimension, NONE, Resource } from '../queues/resource';
+import { inLabel } from '../queues/wording';
+import { Size } from '../units';
+
+const MOST_ADDED_NODES = 100_000;
+
+export const sizeOf = ({ memory, vcores }: NodeSet): Resource => ({ memoryMb: memory.toMebibytes(), vcores });
+
+export const describeSize = ({ memoryMb, vcores }: Resource, withVcores: boolean) =>
+  `${memoryMb} MiB${withVcores ? ` and ${vcores} vcore${vcores === 1 ? '' : 's'}` : ''}`;
+
+/** How many containers fit in `room` beside `used`. */
+export function timesFitting(container: Resource, room: Resource, used: Resource, countsVcores: boolean): number {
+  const times = eachDimension((each) => (container[each] ? (room[each] - used[each]) / container[each] : Infinity));
+  return Math.max(0, Math.floor(Math.min(times.memoryMb, countsVcores ? times.vcores : Infinity)));
+}
+
+/** The nodes of a cluster, as places for containers. A container never spans two nodes. */
+export class Nodes {
+  constructor(
+    private readonly sets: readonly NodeSet[],
+    private readonly countsVcores: boolean,
+    private readonly honoursLabels: boolean,
+  ) {}
+
+  /** The nodes that such a container may go to. */
+  for({ label }: Container): NodeSet[] {
+    return this.sets.filter((set) => !this.honoursLabels || (set.label ?? '') === label);
+  }
+
+  /** The labelled nodes that take containers without a label while they are idle. */
+  lendable(): NodeSet[] {
+    return this.sets.filter(({ label, exclusive }) => label && exclusive === false);
+  }
+
+  /** @param taken what one node of `host` has given to the ApplicationMaster */
+  slots(container: Resource, sets: NodeSet[], host?: NodeSet, taken = NONE): number {
+    const onOne = (set: NodeSet, used: Resource) => timesFitting(container, sizeOf(set), used, this.countsVcores);
+    const inSet = (set: NodeSet) => (set.count - 1) * onOne(set, NONE) + onOne(set, set === host ? taken : NONE);
+    return sets.reduce((total, set) => total + inSet(set), 0);
+  }
+
+  limit(container: Container): Limit {
+    const usable = this.for(container);
+    const best = usable.find((set) => this.slots(container, [set]) > 0);
+    const which = `nodes${inLabel(container.label)}`;
+    const sizes = usable.map((set) => `${set.count} of ${describeSize(sizeOf(set), this.countsVcores)}`).join(', ');
+    return {
+      id: 'nodes',
+      text: usable.length === 0 ? `the lack of ${which}` : `the size of the ${which} (${sizes})`,
+      remedies: [best ? this.more(best) : this.large(container, container.label)],
+    };
+  }
+
+  /** More nodes like these. */
+  more(like: NodeSet): Remedy {
+    return dial(like.count, like.count + MOST_ADDED_NODES, (count) =>
+      become(this.sets.map((set) => (set === like ? { ...set, count } : set))),
+    );
+  }
+
+  /** One more node, which holds a container that no other does. */
+  large({ memoryMb, vcores }: Resource, label = ''): Edit[] {
+    const size = {
+      memory: Size.mebibytes(Math.max(memoryMb, ...this.sets.map((set) => sizeOf(set).memoryMb))),
+      vcores: Math.max(vcores, ...this.sets.map((set) => set.vcores)),
+    };
+    const exclusive = this.sets.find((set) => set.label === label)?.exclusive;
+    return become([...this.sets, { count: 1, ...size, ...(label && { label, exclusive }) }]);
+  }
+}
+
+const become = (nodes: NodeSet[]): Edit[] => [{ target: 'nodes', key: 'nodes', nodes }];

@@ -1,0 +1,13 @@
+import { Submission } from './model';
+import { Configuration } from '../queues/configuration';
+
+const PREFIX = 'yarn.resourcemanager.application-tag-based-placement';
+
+/** The submission as placement sees it if a listed user, such as a gateway's, tags the job `userid=<name>`. */
+export function asTaggedUser(site: Configuration, submission: Submission): Submission | undefined {
+  const trusted = site.get(`${PREFIX}.username.whitelist`)?.split(',') ?? [];
+  if (!site.flag(`${PREFIX}.enable`, false) || !trusted.includes(submission.user)) return undefined;
+  const tags = submission.tags.map((tag) => (site.flag(`${PREFIX}.force-lowercase`, true) ? tag.toLowerCase() : tag));
+  const user = tags.map((tag) => /^userid=([^=]+)$/.exec(tag)?.[1]).find(Boolean);
+  return user === undefined ? undefined : { ...submission, user };
+}
