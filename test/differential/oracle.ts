@@ -59,6 +59,7 @@ export interface Run {
 export interface Answer {
   readonly starts: boolean;
   readonly error?: string;
+  readonly admittedNodes?: number;
   readonly queues?: Record<string, Record<string, number>>;
   /** One run for each group of nodes, with that group first in line for the ApplicationMaster. */
   readonly runs?: Run[];

@@ -86,6 +86,7 @@ public final class Oracle {
       }
       answer.put("starts", true);
       SimulatedNodes nodes = new SimulatedNodes(rm, question.get("nodes"));
+      answer.put("admittedNodes", rm.getResourceScheduler().getNumClusterNodes());
       QueueFigures.describe(rm.getResourceScheduler(), answer.putObject("queues"));
       if (question.has("refresh")) {
         refresh(rm, answer.putObject("refresh"));

@@ -1,0 +1,97 @@
+import { isDeepStrictEqual } from 'node:util';
+import { Case } from './generate/case';
+import { clusterOf, forecastOf, MOST_COPIES, MOST_EXECUTORS, questionOf, SchedulerOfText, withFix } from './model';
+import { Answer, Oracle } from './oracle';
+import { Forecast } from '../../src/forecast';
+import { planChange } from '../../src/queues/change/plan';
+import { parseLayout } from '../../src/queues/formats/read';
+
+/** A fix that adds more nodes than this is not replayed: each node costs the ResourceManager a pass over all queues. */
+const MOST_NODES = 1000;
+
+/** What is compared, by name, such as `valid` or `root.etl.maximumMb`. */
+export type Facts = Record<string, unknown>;
+
+export interface Comparison {
+  /** What kind of case it turned out to be, such as `invalid layout` or `stuck`. */
+  readonly kind: string;
+  readonly disagreements: string[];
+  readonly fixesReplayed: number;
+}
+
+export function factsOfModel(given: Case): { facts: Facts; forecast?: Forecast } {
+  const { valid, queues } = new SchedulerOfText(given.file).check(clusterOf(given));
+  if (!valid) return { facts: { valid } };
+  const facts = { valid, ...figuresIn(queues) };
+  if (given.refresh) {
+    const { refreshable } = planChange(parseLayout(given.file), parseLayout(given.refresh), clusterOf(given));
+    return { facts: { ...facts, refreshable } };
+  }
+  if (!given.job) return { facts };
+  const forecast = forecastOf(given);
+  const { outcome, queue, applicationMaster: am, executor, executors } = forecast;
+  const starts = outcome === 'runs' || outcome === 'no-executors';
+  const ofJob = {
+    outcome,
+    ...(outcome !== 'rejected' && { queue }),
+    ...(starts && {
+      am: [am.memoryMb, am.vcores],
+      executors: [executors.min, executors.max].map((count) => Math.min(count, MOST_EXECUTORS)),
+      copies: Math.min(forecast.concurrentCopies, MOST_COPIES),
+    }),
+    ...(outcome === 'runs' && { executor: [executor.memoryMb, executor.vcores] }),
+  };
+  return { facts: { ...facts, ...ofJob }, forecast };
+}
+
+export function factsOfResourceManager(answer: Answer): Facts {
+  if (answer.crash) return { crash: answer.crash };
+  if (!answer.starts) return { valid: false };
+  // With no node that the ResourceManager admits, the model gives no figures.
+  const facts = { valid: true, ...(answer.admittedNodes ? figuresIn(answer.queues!) : {}) };
+  if (answer.refresh) return { ...facts, refreshable: answer.refresh.accepted };
+  if (!answer.runs) return facts;
+  const { outcome, queue, am, executor } = answer.runs.find((run) => run.outcome === 'runs') ?? answer.runs[0];
+  const counts = answer.runs.map((run) => run.executors ?? 0);
+  const ofJob = {
+    outcome,
+    ...(outcome !== 'rejected' && { queue }),
+    ...(outcome !== 'rejected' &&
+      am && {
+        am: [am.memoryMb, am.vcores],
+        executors: [Math.min(...counts), Math.max(...counts)],
+        copies: answer.startedCopies,
+      }),
+    ...(executor && { executor: [executor.memoryMb, executor.vcores] }),
+  };
+  return { ...facts, ...ofJob };
+}
+
+function figuresIn(queues: Record<string, object>): Facts {
+  const figures = Object.entries(queues).flatMap(([path, ofQueue]) =>
+    Object.entries(ofQueue).flatMap(([name, value]) => (name.endsWith('Mb') ? [[`${path}.${name}`, value]] : [])),
+  );
+  return Object.fromEntries(figures);
+}
+
+/** Asks both sides. Where the model offers fixes, one of them is applied and the result compared too. */
+export async function compare(given: Case, oracle: Pick<Oracle, 'ask'>, fixIndex?: number): Promise<Comparison> {
+  const real = factsOfResourceManager(await oracle.ask(questionOf(given)));
+  const { facts, forecast } = factsOfModel(given);
+  const disagreements = [...new Set([...Object.keys(real), ...Object.keys(facts)])]
+    .filter((name) => !isDeepStrictEqual(facts[name], real[name]))
+    .map((name) => `${name}: model ${JSON.stringify(facts[name])}, ResourceManager ${JSON.stringify(real[name])}`);
+  const refresh = `refresh ${real.refreshable ? 'accepted' : 'refused'}`;
+  const kind = !real.valid ? 'invalid layout' : given.refresh ? refresh : `${real.outcome}`;
+
+  const fixes = forecast?.problems.flatMap((problem) => problem.fixes.map((fix) => ({ problem, fix }))) ?? [];
+  if (fixIndex === undefined || fixes.length === 0 || disagreements.length > 0) {
+    return { kind, disagreements, fixesReplayed: 0 };
+  }
+  const { problem, fix } = fixes[fixIndex % fixes.length];
+  const fixed = withFix(given, fix);
+  if (fixed.nodes.some(({ count }) => count > MOST_NODES)) return { kind, disagreements, fixesReplayed: 0 };
+  const stays = forecastOf(fixed).problems.some(({ id }) => id === problem.id) ? [`${problem.id} remains`] : [];
+  const afterFix = [...stays, ...(await compare(fixed, oracle)).disagreements];
+  return { kind, disagreements: afterFix.map((text) => `after "${fix.description}" ${text}`), fixesReplayed: 1 };
+}

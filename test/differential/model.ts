@@ -1,0 +1,68 @@
+import { Case, CaseJob } from './generate/case';
+import { OracleJob, Question } from './oracle';
+import { Forecast, Forecaster, ForecastFix } from '../../src/forecast';
+import { layoutWith } from '../../src/forecast/scenario';
+import { Scheduler } from '../../src/queues';
+import { parseLayout } from '../../src/queues/formats/read';
+import { layoutXml } from '../../src/queues/formats/write';
+import { Layout } from '../../src/queues/layout';
+import { DeployMode, SparkApplication, SparkCode } from '../../src/spark';
+import { ContainerRequest, sparkRequests } from '../../src/spark/requests';
+import { Size } from '../../src/units';
+
+/** The most executors, and the most copies of a job, that a ResourceManager is asked for. */
+export const MOST_EXECUTORS = 1000;
+export const MOST_COPIES = 25;
+
+export class SchedulerOfText extends Scheduler {
+  constructor(private readonly text: string) {
+    super();
+  }
+
+  public _layout(): Layout {
+    return parseLayout(this.text);
+  }
+}
+
+export function clusterOf({ nodes, yarnSite, release }: Case) {
+  const sets = nodes.map(({ memoryMb, ...rest }) => ({ ...rest, memory: Size.mebibytes(memoryMb) }));
+  return { nodes: sets, yarnSite, hadoopVersion: release };
+}
+
+function applicationOf({ deployMode, properties }: CaseJob): SparkApplication {
+  const code = SparkCode.fromPythonFile('job.py');
+  return new SparkApplication({ code, deployMode: deployMode as DeployMode, sparkProperties: properties });
+}
+
+export function forecastOf(given: Case): Forecast {
+  const { user, groups } = given.job!;
+  const forecaster = new Forecaster({ scheduler: new SchedulerOfText(given.file), ...clusterOf(given) });
+  return forecaster.forecast(applicationOf(given.job!), { user, groups });
+}
+
+/** The case as the ResourceManager meets it: with Spark's requests in place of Spark's properties. */
+export function questionOf({ release, job, ...rest }: Case): Question {
+  return { ...rest, job: job && requestsOf(job) };
+}
+
+function requestsOf(job: CaseJob): OracleJob {
+  const { queue, tags, priority, applicationMaster, executor, executors } = sparkRequests(applicationOf(job));
+  const container = ({ memoryMb, vcores, nodeLabel }: ContainerRequest) => ({ memoryMb, vcores, label: nodeLabel });
+  return {
+    ...{ user: job.user, groups: job.groups, name: job.properties['spark.app.name'] ?? 'job.py', queue, tags, priority },
+    am: container(applicationMaster),
+    executor: container(executor),
+    executors: Math.min(executors.maximum, MOST_EXECUTORS),
+    copies: MOST_COPIES,
+  };
+}
+
+export function withFix(given: Case, { sparkProperties, schedulerProperties, yarnSite, nodes }: ForecastFix): Case {
+  return {
+    ...given,
+    file: schedulerProperties ? layoutXml(layoutWith(parseLayout(given.file), schedulerProperties)) : given.file,
+    yarnSite: { ...given.yarnSite, ...yarnSite },
+    nodes: nodes?.map(({ memory, ...rest }) => ({ ...rest, memoryMb: memory.toMebibytes() })) ?? given.nodes,
+    job: { ...given.job!, properties: { ...given.job!.properties, ...sparkProperties } },
+  };
+}
