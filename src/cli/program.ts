@@ -1,8 +1,10 @@
 import { Command, CommanderError } from 'commander';
 import { Exit, ExitStatus } from './exit';
+import { addQueuesCommands } from './queues';
 
 function createProgram(): Command {
   const program = new Command('spark-yarn').description('Spark on YARN as code, in local Docker').exitOverride();
+  addQueuesCommands(program);
   return program;
 }
 

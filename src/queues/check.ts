@@ -1,12 +1,15 @@
 import { resolveCapacity } from './capacity/resolve';
+import { warnAboutCapacity } from './capacity/warnings';
 import { ClusterDescription } from './cluster';
-import { environmentOf } from './environment';
+import { Environment, environmentOf } from './environment';
 import { resolveFair } from './fair/resolve';
+import { warnAboutFair } from './fair/warnings';
 import { Findings } from './findings';
-import { Layout } from './layout';
+import { Layout, SCHEDULER_CLASS_KEY, SCHEDULER_CLASSES } from './layout';
 import { LayoutProblem } from './problem';
 import { LayoutReport } from './report';
 import { figuresOf, Resolved } from './resolved';
+import { withoutWaived } from './waivers';
 
 export interface Checked {
   readonly errors: LayoutProblem[];
@@ -15,19 +18,51 @@ export interface Checked {
   readonly resolved?: Resolved;
 }
 
+/** How cdktf marks, in a string, a value that Terraform fills in. */
+const TOKEN_MARK = 'TfToken[';
+
+const inFileOrder = (problems: LayoutProblem[]) =>
+  problems.sort((a, b) => (a.file ?? '').localeCompare(b.file ?? '') || (a.line ?? 0) - (b.line ?? 0));
+
 export function checkLayout(layout: Layout, cluster: ClusterDescription = {}): Checked {
   const findings = new Findings();
   const environment = environmentOf(layout, cluster, findings);
-  const resolved =
-    layout.kind === 'fair'
-      ? resolveFair(layout, environment, findings)
-      : resolveCapacity(layout, environment, findings);
-  const { errors, warnings } = findings;
-  return {
-    errors,
-    warnings: [...layout.readingWarnings, ...warnings],
-    resolved: errors.length === 0 ? resolved : undefined,
-  };
+  const resolved = resolveAndWarn(layout, environment, findings);
+  checkSchedulerClass(layout, environment, findings);
+
+  const unresolved = findings.errors.find(({ message }) => message.includes(TOKEN_MARK));
+  if (unresolved) {
+    const message =
+      'A value of the layout is known only once Terraform runs, so the layout is not checked before then.';
+    const warning = {
+      ...unresolved,
+      id: 'unresolved-value',
+      message,
+      fix: 'Use a plain value to have it checked at synthesis.',
+    };
+    return { errors: [], warnings: withoutWaived([warning], layout.waived ?? []) };
+  }
+  const warnings = withoutWaived([...layout.readingWarnings, ...findings.warnings], layout.waived ?? []);
+  const errors = inFileOrder(findings.errors);
+  return { errors, warnings: inFileOrder(warnings), resolved: errors.length === 0 ? resolved : undefined };
+}
+
+function resolveAndWarn(layout: Layout, environment: Environment, findings: Findings): Resolved {
+  if (layout.kind === 'fair') {
+    const resolved = resolveFair(layout, environment, findings);
+    warnAboutFair(resolved, findings);
+    return resolved;
+  }
+  const resolved = resolveCapacity(layout, environment, findings);
+  warnAboutCapacity(resolved, layout);
+  return resolved;
+}
+
+function checkSchedulerClass({ kind, file }: Layout, { site }: Environment, findings: Findings): void {
+  const configured = site.get(SCHEDULER_CLASS_KEY)?.trim() ?? SCHEDULER_CLASSES[kind];
+  if (configured === SCHEDULER_CLASSES[kind]) return;
+  const message = `yarn-site chooses ${configured}, which does not read this layout.`;
+  findings.warn('other-scheduler', { file }, message, `Set ${SCHEDULER_CLASS_KEY} to ${SCHEDULER_CLASSES[kind]}.`);
 }
 
 export function reportOf({ errors, warnings, resolved }: Checked): LayoutReport {

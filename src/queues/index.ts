@@ -1,4 +1,5 @@
 export * from './cluster';
+export * from './layout-format';
 export * from './model/acl';
 export * from './model/capacity';
 export * from './model/capacity-options';

@@ -35,7 +35,7 @@ export interface CapacityLayout extends CommonLayout {
   readonly kind: 'capacity';
   readonly properties: ReadonlyMap<string, Setting>;
   /** Whether it came in a format that is usually laid over a base file, and no base was given. */
-  readonly lacksBase?: boolean;
+  readonly isOverlay?: boolean;
 }
 
 export interface FairLayout extends CommonLayout {

@@ -1,4 +1,4 @@
-import { isQueueElement, queueNameOf } from './elements';
+import { currentName, isQueueElement, queueNameOf } from './elements';
 import { implicitRules, readRules } from './placement-rules';
 import { Allocations, DeclaredQueue, Policy } from './types';
 import { parsePolicy, parseResources } from './values';
@@ -53,8 +53,6 @@ const TOP_ELEMENTS = {
 type Kind = (typeof QUEUE_ELEMENTS)[keyof typeof QUEUE_ELEMENTS];
 
 const kindOf = (table: Record<string, Kind>, name: string) => (Object.hasOwn(table, name) ? table[name] : undefined);
-/** MapReduce 1 said "mode" for a policy. */
-const currentName = (name: string) => name.replace(/Mode$/, 'Policy');
 
 /** Reads an allocation file as the ResourceManager does, and reports everything that would stop it. */
 export class AllocationsReader {

@@ -4,3 +4,6 @@ import { XmlElement } from '../layout';
 export const isQueueElement = ({ name }: XmlElement) => name === 'queue' || name === 'pool';
 
 export const queueNameOf = ({ attributes }: XmlElement) => (attributes.name ?? '').trim();
+
+/** MapReduce 1 said "mode" for a policy. */
+export const currentName = (name: string) => name.replace(/Mode$/, 'Policy');

@@ -1,5 +1,6 @@
 import { malformed } from './limits';
 import { SettingsCollector } from './settings';
+import { trim } from '../java';
 import { element, Setting, XmlElement } from '../layout';
 
 /** Collects the properties of a Hadoop configuration file. Like Hadoop, it finds them at any depth. */
@@ -16,7 +17,7 @@ export function readConfiguration(parent: XmlElement, into = new SettingsCollect
 function readProperty({ attributes, children, file, line }: XmlElement, into: SettingsCollector): void {
   const field = (name: string): string | undefined =>
     children.filter((child) => child.name === name && child.text !== '').pop()?.text ?? attributes[name];
-  const key = field('name')?.trim();
+  const key = trim(field('name') ?? '');
   if (!key) return;
   const final = field('final') === 'true' || undefined;
   into.add(key, { value: field('value') ?? '', description: field('description'), final, file, line });

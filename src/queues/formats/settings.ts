@@ -1,7 +1,8 @@
 import { Setting } from '../layout';
 import { LayoutProblem } from '../problem';
+import { quote } from '../wording';
 
-/** Gathers the properties of one file, and resolves a repeated key as Hadoop does. */
+/** Gathers the properties of one Hadoop file, and resolves a repeated key as Hadoop does. */
 export class SettingsCollector {
   readonly settings = new Map<string, Setting>();
   readonly warnings: LayoutProblem[] = [];
@@ -12,14 +13,44 @@ export class SettingsCollector {
     const winner = earlier && (earlier.final || setting.value === '') ? earlier : setting;
     this.settings.set(key, winner);
     if (!earlier) return;
-    const [first, second] = [earlier, setting].map(({ value, line }) => `"${value}"${line ? ` on line ${line}` : ''}`);
+    const [first, second] = [earlier, setting].map(({ value, line }) => `${quote(value)} on line ${line}`);
     this.warnings.push({
       id: 'repeated-key',
       file: setting.file,
       line: setting.line,
-      message: `${key} is set twice, to ${first} and to ${second}. YARN uses "${winner.value}".`,
+      message: `${key} is set twice, to ${first} and to ${second}. YARN uses ${quote(winner.value)}.`,
       fix: 'Delete one of them.',
     });
+  }
+}
+
+/** What a file holds for the two Hadoop files that bear on a layout. */
+export class Contents {
+  readonly scheduler = new SettingsCollector();
+  readonly yarnSite = new SettingsCollector();
+  /** Whether its format is one that a service lays over its own files. */
+  isOverlay = false;
+  /** Whether anything in it was addressed to the scheduler or to YARN. */
+  isRelevant = false;
+
+  /** The collector for one of the names that EMR, Ambari and Dataproc give to Hadoop's files. */
+  named(name: string | undefined): SettingsCollector | undefined {
+    const collector =
+      name === 'capacity-scheduler'
+        ? this.scheduler
+        : name === 'yarn-site' || name === 'yarn'
+          ? this.yarnSite
+          : undefined;
+    if (collector) this.isRelevant = true;
+    return collector;
+  }
+
+  /** Adds a property of the scheduler, or one that says in Dataproc's way (`yarn:key`) which file it is for. */
+  add(key: string, setting: Setting): void {
+    const [, file, rest] = /^([\w-]+):(.+)$/s.exec(key) ?? [];
+    if (file) this.isOverlay = true;
+    if (key.startsWith('yarn.')) this.isRelevant = true;
+    (file ? this.named(file) : this.scheduler)?.add(rest ?? key, setting);
   }
 }
 

@@ -14,11 +14,12 @@ const FIXES: [RegExp, string][] = [
 ];
 
 /** Parses a document into its root element. Comments are dropped, and nothing outside the text is ever opened. */
-export function parseXml(text: string, file?: string): XmlElement {
+export function parseXml(text: string, file?: string): { root: XmlElement; doctypeLine?: number } {
   const parser = new SaxesParser();
   const document: XmlElement = { name: '', attributes: {}, text: '', children: [] };
   const open = [document];
   let line = 1;
+  let doctypeLine: number | undefined;
 
   const addText = (more: string) => {
     const current = open[open.length - 1];
@@ -26,7 +27,10 @@ export function parseXml(text: string, file?: string): XmlElement {
   };
   parser.on('text', addText);
   parser.on('cdata', addText);
-  parser.on('doctype', (doctype) => defineEntities(parser, doctype, file));
+  parser.on('doctype', (doctype) => {
+    doctypeLine = parser.line;
+    defineEntities(parser, doctype, file);
+  });
   parser.on('opentagstart', () => {
     // The parser has read one character past the name, which may have been a line break.
     line = parser.column === 0 ? parser.line - 1 : parser.line;
@@ -40,11 +44,14 @@ export function parseXml(text: string, file?: string): XmlElement {
   parser.on('closetag', () => open.pop());
   parser.on('error', ({ message }) => {
     const cause = message.replace(/^\d+:\d+: /, '').replace(/\.?$/, '.');
-    const fix = FIXES.find(([pattern]) => pattern.test(cause))?.[1] ?? 'Correct the XML at that place.';
+    const inDeclaration = text.startsWith('<?xml') && parser.position <= text.indexOf('>') + 1;
+    const fix =
+      FIXES.find(([pattern]) => pattern.test(inDeclaration ? 'XML declaration' : cause))?.[1] ??
+      'Correct the XML at that place.';
     throw malformed({ file, line: parser.line }, `The XML is not well-formed: ${cause}`, fix);
   });
   parser.write(text).close();
-  return document.children[0];
+  return { root: document.children[0], doctypeLine };
 }
 
 function defineEntities(parser: SaxesParser, doctype: string, file?: string): void {
@@ -70,21 +77,16 @@ function escape(text: string, special: RegExp): string {
   return text.replace(special, (character) => ESCAPES[character] ?? `&#${character.charCodeAt(0)};`);
 }
 
-/** Writes a document. Text is kept exactly, since a lone space is an ACL. */
+/** Writes an element. Text is kept exactly, since a lone space is an ACL. */
+export function writeElement({ name, attributes, text, children }: XmlElement, indent = ''): string {
+  const pairs = Object.entries(attributes).map(([key, value]) => ` ${key}="${escape(value, /[&<"\t\n\r]/g)}"`);
+  const start = `${indent}<${name}${pairs.join('')}`;
+  if (children.length === 0) return text === '' ? `${start}/>` : `${start}>${escape(text, /[&<>\r]/g)}</${name}>`;
+  const inner = children.map((child) => writeElement(child, `${indent}  `));
+  return `${start}>${escape(text.trim(), /[&<>\r]/g)}\n${inner.join('\n')}\n${indent}</${name}>`;
+}
+
 export function writeXml(root: XmlElement, comment?: string): string {
-  const lines = ['<?xml version="1.0" encoding="UTF-8"?>'];
-  if (comment) lines.push(`<!--\n${escape(comment, /\r/g).replace(/-(?=-)/g, '- ')}\n-->`);
-  const write = ({ name, attributes, text, children }: XmlElement, indent: string) => {
-    const pairs = Object.entries(attributes).map(([key, value]) => ` ${key}="${escape(value, /[&<"\t\n\r]/g)}"`);
-    const start = `${indent}<${name}${pairs.join('')}`;
-    if (children.length === 0) {
-      lines.push(text === '' ? `${start}/>` : `${start}>${escape(text, /[&<>\r]/g)}</${name}>`);
-      return;
-    }
-    lines.push(`${start}>${escape(text.trim(), /[&<>\r]/g)}`);
-    for (const child of children) write(child, `${indent}  `);
-    lines.push(`${indent}</${name}>`);
-  };
-  write(root, '');
-  return `${lines.join('\n')}\n`;
+  const header = comment ? `<!--\n${escape(comment, /\r/g).replace(/-(?=-)/g, '- ')}\n-->\n` : '';
+  return `<?xml version="1.0" encoding="UTF-8"?>\n${header}${writeElement(root)}\n`;
 }

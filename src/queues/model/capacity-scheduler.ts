@@ -63,7 +63,7 @@ export class CapacityScheduler extends Scheduler {
   private imported?: CapacityLayout;
 
   constructor(private readonly props: CapacitySchedulerProps = {}) {
-    super();
+    super(props);
     const { draft } = this;
     draft.setAll('', writeFields(CAPACITY_SCHEDULER_FIELDS, props, draft.switches));
     for (const [user, limit] of Object.entries(props.maxParallelAppsByUser ?? {})) {

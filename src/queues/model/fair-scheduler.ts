@@ -57,7 +57,7 @@ export class FairQueue implements IQueue {
 
   /** Adds an element that no prop can express, such as one with attributes or children. */
   public addXml(xml: string): void {
-    this.xml.children.push(parseXml(xml));
+    this.xml.children.push(parseXml(xml).root);
   }
 }
 
@@ -78,7 +78,7 @@ export class FairScheduler extends Scheduler {
   private impliedRoot?: XmlElement;
 
   constructor(private readonly props: FairSchedulerProps = {}) {
-    super();
+    super(props);
     this.adopt(element('allocations'));
     const typed = writeFields(FAIR_SCHEDULER_FIELDS, props, this.draft.switches);
     setElements(this.allocations, [...typed, ...Object.entries(props.properties ?? {})]);
@@ -123,16 +123,16 @@ export class FairScheduler extends Scheduler {
 
   /** Adds an element of `<allocations>` that no prop can express, such as one with attributes or children. */
   public addXml(xml: string): void {
-    this.allocations.children.push(parseXml(xml));
+    this.allocations.children.push(parseXml(xml).root);
   }
 
   /** @internal */
   public _layout(): Layout {
     const { draft, imported, impliedRoot, props } = this;
-    const needsRoot = impliedRoot?.children.some((child) => !isQueueElement(child) || queueNameOf(child) === 'root');
-    // Hadoop refuses a root with siblings. An imported file that has one stays as it is, so that the check says so.
-    const keptAsRead = impliedRoot?.children.some((child) => child.line && child.file && queueNameOf(child) === 'root');
-    const queues = !impliedRoot ? [] : needsRoot && !keptAsRead ? [impliedRoot] : impliedRoot.children;
+    // At the top level, a queue that code names root would be taken for root itself.
+    const needsRoot = (child: XmlElement) =>
+      !isQueueElement(child) || (!child.file && /^root$/i.test(queueNameOf(child)));
+    const queues = impliedRoot?.children.some(needsRoot) ? [impliedRoot] : (impliedRoot?.children ?? []);
     const allocations = { ...this.allocations, children: [...queues, ...this.allocations.children] };
     const yarnSite = new Map([
       ...(imported?.yarnSite ?? []),
@@ -144,7 +144,7 @@ export class FairScheduler extends Scheduler {
 
   private adopt(allocations: XmlElement): void {
     const topLevel = allocations.children.filter(isQueueElement);
-    const statesRoot = topLevel.length === 1 && queueNameOf(topLevel[0]).toLowerCase() === 'root';
+    const statesRoot = topLevel.length === 1 && topLevel[0].attributes.name === 'root';
     this.impliedRoot = statesRoot ? undefined : { ...element('queue', { name: 'root' }), children: topLevel };
     const children = allocations.children.filter((child) => statesRoot || !isQueueElement(child));
     this.allocations = { ...allocations, children };

@@ -1,9 +1,11 @@
 import { labelsNamedBy } from '../capacity/labels';
 import { checkLayout, reportOf } from '../check';
 import { ClusterDescription } from '../cluster';
-import { layoutXml } from '../formats/write';
+import { layoutXml, writeLayout } from '../formats/write';
 import { FILE_NAMES, Layout, yarnSiteOf } from '../layout';
+import { LayoutFormat } from '../layout-format';
 import { LayoutReport } from '../report';
+import { requireWaiver } from '../waivers';
 
 /** What both schedulers take. */
 export interface SchedulerProps {
@@ -33,6 +35,10 @@ export interface SchedulerFileOptions extends SchedulerProps {
 
 /** A queue layout. It is a plain value with no scope, so one can serve a local cluster and production. */
 export abstract class Scheduler {
+  protected constructor(props: SchedulerProps) {
+    props.waive?.forEach(requireWaiver);
+  }
+
   /** The name of the file that the ResourceManager reads the layout from. */
   public get fileName(): string {
     return FILE_NAMES[this._layout().kind];
@@ -51,6 +57,11 @@ export abstract class Scheduler {
   /** The text of the file that the ResourceManager reads. */
   public toXml(): string {
     return layoutXml(this._layout());
+  }
+
+  /** The layout in a form to ship or to keep, together with what yarn-site must hold. */
+  public render(format: LayoutFormat): string {
+    return writeLayout(this._layout(), format);
   }
 
   /** Says what a ResourceManager would make of the layout and, given nodes, what each queue gets. */

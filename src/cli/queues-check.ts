@@ -1,0 +1,94 @@
+import { Command } from 'commander';
+import { addClusterOptions, ClusterOptions, loadLayout } from './cluster-options';
+import { Exit, ExitStatus } from './exit';
+import { addOutputOptions, assumptionBlocks, Block, counted, OutputOptions, printAnswer } from './queues-output';
+import { assumedBy } from '../queues/assumptions';
+import { Checked, checkLayout, reportOf } from '../queues/check';
+import { UnreadableLayout } from '../queues/layout';
+import { QueueFigures } from '../queues/report';
+import { Resolved, ResolvedQueue } from '../queues/resolved';
+import { memory } from '../queues/wording';
+
+type CheckOptions = ClusterOptions & OutputOptions;
+
+export function addCheckCommand(queues: Command): void {
+  const command = queues
+    .command('check')
+    .description('say what a ResourceManager would make of a layout')
+    .argument('<file>');
+  addOutputOptions(addClusterOptions(command)).action(check);
+}
+
+function checkFile(file: string, options: CheckOptions): Checked & { assumed: Record<string, string> } {
+  try {
+    const { layout, cluster } = loadLayout(file, options);
+    const checked = checkLayout({ ...layout, waived: options.waive }, cluster);
+    return { ...checked, assumed: assumedBy(layout, cluster, checked) };
+  } catch (error) {
+    if (error instanceof UnreadableLayout) return { errors: [error.problem], warnings: [], assumed: {} };
+    throw error;
+  }
+}
+
+function check(file: string, options: CheckOptions): void {
+  const { assumed, ...checked } = checkFile(file, options);
+  const report = reportOf(checked);
+  const { valid, errors, warnings } = report;
+  const { resolved } = checked;
+  const counts = [errors.length > 0 && counted(errors.length, 'error'), counted(warnings.length, 'warning')]
+    .filter(Boolean)
+    .join(', ');
+  const verdict = valid ? `A Hadoop ${resolved?.version} ResourceManager accepts ${file}` : `${file} is not valid`;
+  const hint = valid && !options.nodes ? ' Add --nodes to see what each queue gets.' : '';
+  printAnswer(options, { ...report, assumed }, [
+    ...(resolved && resolved.nodes.length > 0 ? trees(resolved, report.queues, options.format !== 'markdown') : []),
+    { problems: errors, severity: 'error' },
+    { problems: warnings, severity: 'warning' },
+    ...assumptionBlocks(assumed),
+    { paragraph: `${verdict}: ${counts}.${hint}` },
+  ]);
+  if (!valid || (options.strict && warnings.length > 0)) throw new Exit(ExitStatus.atFault);
+}
+
+/** One table for the nodes without a label, and one for each label. */
+function trees(resolved: Resolved, figures: Record<string, QueueFigures>, drawBranches: boolean): Block[] {
+  const isFair = resolved.kind === 'fair';
+  const header = isFair
+    ? ['Queue', 'Steady share', 'Share', 'Maximum', 'AM limit']
+    : ['Queue', 'Guaranteed', 'Share', 'Maximum', 'AM limit', 'AM limit per user'];
+  const totals = isFair ? new Map([['', resolved.total]]) : resolved.partitionTotals;
+  return [...totals]
+    .filter(([, total]) => total.memoryMb > 0)
+    .flatMap(([label, total]) => {
+      const rows = [...branches(resolved.root)].map(([queue, drawn]) => {
+        const own = label ? figures[queue.path].labels![label] : figures[queue.path];
+        const share = own.guaranteedMb ?? own.steadyFairShareMb ?? 0;
+        const limits =
+          'maxAmShare' in queue
+            ? [queue.isLeaf ? fairAmLimit(queue.maxAmShare) : '']
+            : [own.amLimitMb, own.userAmLimitMb].map((mb) => (mb === undefined ? '' : memory(mb)));
+        const name = `${drawBranches ? drawn : queue.path}${'state' in queue && queue.state === 'STOPPED' ? ' (stopped)' : ''}`;
+        return [
+          name,
+          memory(share),
+          `${Number(((share / total.memoryMb) * 100).toFixed(1))}%`,
+          memory(own.maximumMb),
+          ...limits,
+        ];
+      });
+      const heading = totals.size > 1 ? [{ heading: label ? `Nodes labelled ${label}` : 'Nodes without a label' }] : [];
+      return [...heading, { table: [header, ...rows] }];
+    });
+}
+
+/** It follows the queue's share of the moment, so there is no one amount. */
+const fairAmLimit = (share: number) => (share === -1 ? 'none' : `${Number((share * 100).toFixed(1))}% of its share`);
+
+function* branches(queue: ResolvedQueue, own = '', inherited = ''): Generator<[ResolvedQueue, string]> {
+  yield [queue, own + queue.name];
+  const children = [...new Set<ResolvedQueue>(queue.children)];
+  for (const [index, child] of children.entries()) {
+    const [branch, trunk] = index === children.length - 1 ? ['└─ ', '   '] : ['├─ ', '│  '];
+    yield* branches(child, inherited + branch, inherited + trunk);
+  }
+}

@@ -1,0 +1,52 @@
+import { writeFileSync } from 'node:fs';
+import { Command, Option } from 'commander';
+import { addBaseOption, loadLayout } from './cluster-options';
+import { Exit, ExitStatus } from './exit';
+import { checkLayout } from '../queues/check';
+import { writeLayout } from '../queues/formats/write';
+import { describeProblem, Layout, UnreadableLayout } from '../queues/layout';
+import { LayoutFormat } from '../queues/layout-format';
+
+interface ConvertOptions {
+  readonly to: LayoutFormat;
+  readonly base?: string;
+  readonly output?: string;
+}
+
+export function addConvertCommand(queues: Command): void {
+  const format = new Option('--to <format>', 'the format to write').choices(Object.values(LayoutFormat));
+  const command = queues
+    .command('convert')
+    .description('write a layout in another format')
+    .argument('<file>')
+    .addOption(format.makeOptionMandatory())
+    .option('-o, --output <file>', 'where to write it (default: standard output)');
+  addBaseOption(command).action(convert);
+}
+
+function convert(file: string, options: ConvertOptions): void {
+  try {
+    const { layout } = loadLayout(file, options);
+    const text = writeLayout(layout, options.to);
+    if (options.output === undefined) console.log(text.slice(0, -1));
+    else writeFileSync(options.output, text);
+    remarkOn(layout);
+  } catch (error) {
+    if (error instanceof Exit) throw error;
+    throw new Exit(
+      error instanceof UnreadableLayout ? ExitStatus.atFault : ExitStatus.wrongCall,
+      (error as Error).message,
+    );
+  }
+}
+
+/** A layout is converted even if it is invalid, since that can depend on a cluster that is not described here. */
+function remarkOn(layout: Layout): void {
+  const { errors, warnings } = checkLayout(layout);
+  for (const warning of warnings.filter(({ id }) => id === 'repeated-key' || id === 'missing-base'))
+    console.error(describeProblem(warning));
+  if (errors.length > 0)
+    console.error(
+      `With Hadoop's default settings YARN refuses this layout. See why: spark-yarn queues check ${layout.file}`,
+    );
+}

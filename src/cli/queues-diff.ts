@@ -1,0 +1,103 @@
+import { Command } from 'commander';
+import { addClusterOptions, ClusterOptions, loadLayout, requireFile } from './cluster-options';
+import { Exit, ExitStatus } from './exit';
+import { addOutputOptions, assumptionBlocks, Block, OutputOptions, printAnswer } from './queues-output';
+import { assumedBy } from '../queues/assumptions';
+import { Change, changesBetween, Side } from '../queues/change/changes';
+import { ChangePlan, planChange } from '../queues/change/plan';
+import { checkLayout } from '../queues/check';
+import { UnreadableLayout } from '../queues/layout';
+import { LayoutProblem } from '../queues/problem';
+
+type DiffOptions = ClusterOptions & OutputOptions;
+
+export function addDiffCommand(queues: Command): void {
+  const command = queues
+    .command('diff')
+    .description('show who gains and who loses by a change of layout, and how to roll it out')
+    .argument('<old>')
+    .argument('<new>');
+  addOutputOptions(addClusterOptions(command)).action(diff);
+}
+
+function refuse(
+  errors: LayoutProblem[],
+  warnings: LayoutProblem[],
+  assumed: Record<string, string>,
+  options: DiffOptions,
+): never {
+  printAnswer(options, { refreshable: false, changes: [], steps: [], valid: false, errors, warnings, assumed }, [
+    { problems: errors, severity: 'error' },
+    { problems: warnings, severity: 'warning' },
+    ...assumptionBlocks(assumed),
+    { paragraph: `${errors[0].file ?? 'The new layout'} is not valid, so there is nothing to roll out.` },
+  ]);
+  throw new Exit(ExitStatus.atFault);
+}
+
+function loadSides(files: string[], options: DiffOptions): Side[] {
+  try {
+    return files.map(requireFile).map((file) => loadLayout(file, options));
+  } catch (error) {
+    if (error instanceof UnreadableLayout) refuse([error.problem], [], {}, options);
+    throw error;
+  }
+}
+
+function diff(oldFile: string, newFile: string, options: DiffOptions): void {
+  const [from, to] = loadSides([oldFile, newFile], options);
+  const checked = checkLayout({ ...to.layout, waived: options.waive }, to.cluster);
+  const { errors, warnings } = checked;
+  if (errors.length > 0) refuse(errors, warnings, assumedBy(to.layout, to.cluster, checked), options);
+
+  const earlier = checkLayout(from.layout, from.cluster);
+  const identityOf = ({ id, queue }: LayoutProblem) => `${id} ${queue}`;
+  const known = new Set(options.strict ? [] : earlier.warnings.map(identityOf));
+  const shown = warnings.filter((warning) => !known.has(identityOf(warning)));
+  const plan = planChange(from.layout, to.layout, from.cluster, to.cluster);
+  const { changes, needsNodes } = changesBetween(from, to);
+  const assumed = assumedBy(
+    to.layout,
+    to.cluster,
+    { ...checked, errors: earlier.errors, warnings: shown },
+    plan.refusals,
+  );
+
+  const { refreshable, refusals } = plan;
+  const steps = plan.steps.map((step) => ({ ...step, xml: undefined }));
+  printAnswer(options, { refreshable, refusals, changes, steps, valid: true, errors, warnings, assumed }, [
+    ...changeBlocks(changes),
+    ...(needsNodes
+      ? [{ paragraph: 'These layouts state absolute amounts. Add --nodes to see who gains and who loses.' }]
+      : []),
+    { problems: shown, severity: 'warning' },
+    ...planBlocks(plan, changes),
+    ...assumptionBlocks(assumed),
+  ]);
+  if (options.strict && warnings.length > 0) throw new Exit(ExitStatus.atFault);
+}
+
+function changeBlocks(changes: Change[]): Block[] {
+  const sections = { Gains: ['added', 'gains'], Loses: ['removed', 'loses'], Settings: ['setting'] };
+  return Object.entries(sections).flatMap(([heading, kinds]) => {
+    const items = changes
+      .filter(({ kind }) => kinds.includes(kind))
+      .map(({ queue, message }) => (queue ? `${queue}: ${message}` : message));
+    return items.length === 0 ? [] : [{ heading }, { items }];
+  });
+}
+
+function planBlocks({ refreshable, refusals, steps }: ChangePlan, changes: Change[]): Block[] {
+  const isOneRefresh = steps.length <= 1 && steps[0]?.action !== 'restart';
+  if (refreshable && isOneRefresh)
+    return [
+      {
+        paragraph:
+          changes.length === 0 ? 'Nothing changes.' : 'One refresh takes this change: yarn rmadmin -refreshQueues',
+      },
+    ];
+  const verdict = refreshable
+    ? [{ paragraph: 'One refresh is accepted on an idle cluster, but is not enough to make the whole change safely.' }]
+    : [{ heading: 'One refresh will not take this change' }, { items: refusals }];
+  return [...verdict, { heading: 'Steps' }, { items: steps.map(({ description }) => description), ordered: true }];
+}

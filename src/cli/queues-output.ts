@@ -1,0 +1,118 @@
+import { isAbsolute, relative } from 'node:path';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { LayoutProblem } from '../queues/problem';
+import { requireWaiver } from '../queues/waivers';
+
+/** What `addOutputOptions` parses. */
+export interface OutputOptions {
+  readonly json?: boolean;
+  readonly format: 'text' | 'markdown' | 'github';
+  readonly strict?: boolean;
+  readonly waive?: string[];
+}
+
+/** A part of an answer, in no format yet. */
+export type Block =
+  | { readonly heading: string }
+  | { readonly paragraph: string }
+  | { readonly items: string[]; readonly ordered?: boolean }
+  /** The first row is the header. All columns but the first are aligned right. */
+  | { readonly table: string[][] }
+  | { readonly problems: readonly LayoutProblem[]; readonly severity: 'error' | 'warning' };
+
+function parseWaivers(text: string): string[] {
+  try {
+    return text.split(',').map((waiver) => requireWaiver(waiver.trim()));
+  } catch (error) {
+    throw new InvalidArgumentError((error as Error).message);
+  }
+}
+
+export function addOutputOptions(command: Command): Command {
+  const format = new Option('--format <format>', 'markdown is for a pull request, github for its line annotations');
+  return command
+    .option('--json', 'print one JSON object')
+    .addOption(format.choices(['text', 'markdown', 'github']).default('text').conflicts('json'))
+    .option('--strict', 'fail on warnings too')
+    .option(
+      '--waive <id[:queue]>',
+      'leave out a kind of warning, everywhere or from one queue down (repeatable)',
+      (text, earlier?: string[]) => [...(earlier ?? []), ...parseWaivers(text)],
+    );
+}
+
+/** Names come from the file, and must not steer a terminal or begin a line of their own. */
+const inert = (text: string) =>
+  text.replace(/\p{Cc}/gu, (character) => `\\x${character.charCodeAt(0).toString(16).padStart(2, '0')}`);
+const placeOf = ({ file, line }: LayoutProblem) => [file, line].filter(Boolean).join(':');
+const statementOf = ({ queue, message }: LayoutProblem) => (queue ? `${queue}: ${message}` : message);
+
+function textLines(block: Block): string[] {
+  if ('heading' in block) return [`${block.heading}:`];
+  if ('paragraph' in block) return [block.paragraph];
+  if ('items' in block) return block.items.map((item, index) => `  ${block.ordered ? `${index + 1}.` : '-'} ${item}`);
+  if ('table' in block) {
+    // Padded here because cli-table3 takes time that grows with the square of the rows.
+    const widths = block.table[0].map((_, column) =>
+      block.table.reduce((widest, row) => Math.max(widest, row[column].length), 0),
+    );
+    const pad = (cell: string, column: number) =>
+      column === 0 ? cell.padEnd(widths[0]) : cell.padStart(widths[column]);
+    return block.table.map((row) => row.map(pad).join('   ').trimEnd());
+  }
+  return block.problems.flatMap((problem) => [
+    [placeOf(problem), `${block.severity} [${problem.id}]`, statementOf(problem)].filter(Boolean).join(': '),
+    `  Fix: ${problem.fix}`,
+  ]);
+}
+
+function markdownLines(block: Block): string[] {
+  const escape = (text: string) => text.replace(/[\\`*_[\]<>|&~$@#]/g, '\\$&');
+  if ('heading' in block) return [`### ${escape(block.heading)}`, ''];
+  if ('paragraph' in block) return [escape(block.paragraph)];
+  if ('items' in block)
+    return block.items.map((item, index) => `${block.ordered ? `${index + 1}.` : '-'} ${escape(item)}`);
+  if ('table' in block) {
+    const [header, ...rows] = block.table.map((row) => `| ${row.map(escape).join(' | ')} |`);
+    return [header, `|${block.table[0].map((_, column) => (column === 0 ? ' --- |' : ' ---: |')).join('')}`, ...rows];
+  }
+  return block.problems.map((problem) => {
+    const said = [placeOf(problem), statementOf(problem)].filter(Boolean).join(': ');
+    return `- **${block.severity}** \`${problem.id}\` ${escape(said)} **Fix:** ${escape(problem.fix)}`;
+  });
+}
+
+/** Problems as GitHub's workflow commands, which annotate lines; the rest as text for the log. */
+function githubLines(block: Block): string[] {
+  if (!('problems' in block)) return textLines(block);
+  return block.problems.map((problem) => {
+    const { id, file = '', line, fix } = problem;
+    // GitHub finds a file only by its path from the top of the checkout.
+    const path =
+      isAbsolute(file) && !relative('.', file).startsWith('..') ? relative('.', file) : file.replace(/^\.\//, '');
+    const properties = Object.entries({ file: path, line, title: id })
+      .filter(([, value]) => value)
+      .map(([name, value]) => `${name}=${`${value}`.replace(/[%:,]/g, encodeURIComponent)}`);
+    return `::${block.severity} ${properties.join()}::${statementOf(problem).replaceAll('%', '%25')}%0AFix: ${fix.replaceAll('%', '%25')}`;
+  });
+}
+
+/** Prints `data` for `--json`, and otherwise the blocks in the chosen format. */
+export function printAnswer({ json, format }: OutputOptions, data: object, blocks: Block[]): void {
+  if (json) return console.log(JSON.stringify(data, undefined, 2));
+  const linesOf = { text: textLines, markdown: markdownLines, github: githubLines }[format];
+  const parts = blocks.flatMap((block) => {
+    const lines = linesOf(block).map(inert);
+    return lines.length === 0 ? [] : [`${lines.join('\n')}${'heading' in block ? '\n' : '\n\n'}`];
+  });
+  console.log(parts.join('').trimEnd());
+}
+
+export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+export function assumptionBlocks(assumed: Record<string, string>): Block[] {
+  const items = Object.entries(assumed).map(([key, value]) => `${key}=${value}`);
+  return items.length === 0
+    ? []
+    : [{ heading: "Assumed from Hadoop's defaults (change with -D or --conf-dir)" }, { items }];
+}

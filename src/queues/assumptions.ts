@@ -1,0 +1,29 @@
+import { Checked } from './check';
+import { ClusterDescription } from './cluster';
+import { Layout, Switch } from './layout';
+
+const MINIMUM = { 'yarn.scheduler.minimum-allocation-mb': '1024' };
+const MAXIMUM = { 'yarn.scheduler.maximum-allocation-mb': '8192', 'yarn.scheduler.maximum-allocation-vcores': '4' };
+
+/** The defaults of yarn-site that decided an answer. Production rarely keeps them, so the answer should name them. */
+export function assumedBy(
+  layout: Layout,
+  cluster: ClusterDescription,
+  checked: Checked,
+  refusals: string[] = [],
+): Record<string, string> {
+  const problems = [...checked.errors, ...checked.warnings];
+  const said = [...problems.map(({ message, fix }) => `${message} ${fix}`), ...refusals].join('\n');
+  const defaults = {
+    ...MINIMUM,
+    ...MAXIMUM,
+    ...Object.fromEntries(Object.values(Switch).map((key) => [key, 'false'])),
+  };
+  const decided = (key: string) =>
+    said.includes(key) ||
+    // ApplicationMaster limits are rounded up to the minimum allocation.
+    (key in MINIMUM && checked.resolved?.kind === 'capacity' && checked.resolved.nodes.length > 0) ||
+    (key in MAXIMUM && refusals.some((reason) => reason.includes('maximum allocation')));
+  const isGiven = (key: string) => layout.yarnSite.has(key) || cluster.yarnSite?.[key] !== undefined;
+  return Object.fromEntries(Object.entries(defaults).filter(([key]) => decided(key) && !isGiven(key)));
+}

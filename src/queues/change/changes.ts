@@ -1,0 +1,183 @@
+import { Size } from '../../units';
+import { parseAcl } from '../access';
+import { splitKey } from '../capacity/keys';
+import { checkLayout } from '../check';
+import { ClusterDescription } from '../cluster';
+import { currentName, isQueueElement, queueNameOf } from '../fair/elements';
+import { writeElement } from '../formats/xml';
+import { CAPACITY_PREFIX, Layout, XmlElement, yarnSiteOf } from '../layout';
+import { QueueFigures } from '../report';
+import { figuresOf, Resolved } from '../resolved';
+import { listOf, memory, quote } from '../wording';
+
+/** One difference between two layouts, in an operator's terms. */
+export interface Change {
+  readonly kind: 'added' | 'removed' | 'gains' | 'loses' | 'setting';
+  /** Absent for a setting of the whole scheduler. */
+  readonly queue?: string;
+  /** The figure or the setting that changes. */
+  readonly what?: string;
+  /** A figure is in MiB when nodes are given, and otherwise in percent of the cluster. */
+  readonly from?: number | string;
+  readonly to?: number | string;
+  readonly message: string;
+}
+
+export interface Side {
+  readonly layout: Layout;
+  readonly cluster: ClusterDescription;
+}
+
+/** Stands in when no nodes are given. It is so large that rounding does not show in a percentage. */
+const NOMINAL_MB = 2 ** 30;
+const NOMINAL_NODES = [{ count: 1, memory: Size.mebibytes(NOMINAL_MB), vcores: 2 ** 20 }];
+
+const FIGURES: Record<string, (figures: QueueFigures) => number | undefined> = {
+  guarantee: ({ guaranteedMb, steadyFairShareMb }) => guaranteedMb ?? steadyFairShareMb,
+  maximum: ({ maximumMb }) => maximumMb,
+  'ApplicationMaster limit': ({ amLimitMb }) => amLimitMb,
+};
+
+/** Whether its figures say nothing until the size of the cluster is known. */
+function statesAmounts(resolved: Resolved): boolean {
+  if (resolved.kind === 'fair') {
+    return [...resolved.queues.values()].some(
+      ({ minimum, declared }) =>
+        minimum.memoryMb > 0 || (declared?.maxResources ?? resolved.defaults.maxResources)?.relative === false,
+    );
+  }
+  return [...resolved.queues.values()].some(({ config }) =>
+    ['capacity', 'maximum-capacity'].some((key) => config.get(key)?.includes('[')),
+  );
+}
+
+/** What differs between two layouts, and whether figures had to be left out for want of nodes. */
+export function changesBetween(from: Side, to: Side): { changes: Change[]; needsNodes: boolean } {
+  const hasNodes = !!to.cluster.nodes?.length;
+  const [before, after] = [from, to].map(
+    ({ layout, cluster }) => checkLayout(layout, hasNodes ? cluster : { ...cluster, nodes: NOMINAL_NODES }).resolved,
+  );
+  if (!before || !after)
+    return { changes: settingChanges(from.layout, to.layout, new Set(), () => true), needsNodes: false };
+
+  const needsNodes = !hasNodes && (statesAmounts(before) || statesAmounts(after));
+  const scale = hasNodes ? (mb: number) => mb : (mb: number) => Number(((mb / NOMINAL_MB) * 100).toFixed(2));
+  const show = hasNodes ? memory : (amount: number) => `${amount}% of the cluster`;
+  const [oldFigures, newFigures] = [before, after].map((resolved) => new Map(Object.entries(figuresOf(resolved))));
+  const guaranteeOf = (figures: QueueFigures, verb: string) =>
+    needsNodes ? '' : ` It ${verb} guaranteed ${show(scale(FIGURES.guarantee(figures)!))}.`;
+
+  const changes: Change[] = [];
+  for (const [queue, figures] of newFigures) {
+    const earlier = oldFigures.get(queue);
+    if (!earlier) changes.push({ kind: 'added', queue, message: `It is added.${guaranteeOf(figures, 'is')}` });
+    else if (!needsNodes) {
+      const labels = Object.entries(figures.labels ?? {}).map(
+        ([label, each]) => [` on ${label} nodes`, earlier.labels?.[label], each] as const,
+      );
+      for (const [where, was, is] of [['', earlier, figures] as const, ...labels]) {
+        if (was) changes.push(...figureChanges(queue, where, was, is, scale, show));
+      }
+    }
+  }
+  for (const [queue, figures] of oldFigures) {
+    if (!newFigures.has(queue))
+      changes.push({ kind: 'removed', queue, message: `It is removed.${guaranteeOf(figures, 'was')}` });
+  }
+  const paths = new Set([...oldFigures.keys(), ...newFigures.keys()]);
+  const stays = (queue: string) => oldFigures.has(queue) === newFigures.has(queue);
+  return { changes: [...changes, ...settingChanges(from.layout, to.layout, paths, stays)], needsNodes };
+}
+
+function figureChanges(
+  queue: string,
+  where: string,
+  was: QueueFigures,
+  is: QueueFigures,
+  scale: (mb: number) => number,
+  show: (amount: number) => string,
+) {
+  return Object.entries(FIGURES).flatMap(([name, figureOf]): Change[] => {
+    const amounts = [figureOf(was), figureOf(is)];
+    const [from, to] = amounts.map((mb) => scale(mb ?? NaN));
+    // Rounding alone moves a figure by a mebibyte or two.
+    if (!(Math.abs(amounts[0]! - amounts[1]!) > 2) || from === to) return [];
+    const what = name + where;
+    const message = `Its ${what} goes ${to > from ? 'up' : 'down'} from ${show(from).replace(' of the cluster', '')} to ${show(to)}.`;
+    return [{ kind: to > from ? 'gains' : 'loses', queue, what, from, to, message }];
+  });
+}
+
+interface Stated {
+  readonly queue?: string;
+  readonly what: string;
+  readonly value: string;
+}
+
+function settingsOf(layout: Layout, paths: ReadonlySet<string>): Stated[] {
+  const site = Object.entries(yarnSiteOf(layout)).map(([what, value]) => ({ what, value }));
+  if (layout.kind === 'fair') return [...site, ...fairSettings(layout.allocations)];
+  const own = [...layout.properties].map(([key, { value }]) => {
+    const { queue, rest } = splitKey(paths, key.startsWith(CAPACITY_PREFIX) ? key.slice(CAPACITY_PREFIX.length) : '');
+    return { queue, what: queue ? rest : key, value };
+  });
+  return [...site, ...own.filter(({ queue, what, value }) => value !== '' && !(queue && what === 'queues'))];
+}
+
+function fairSettings({ children }: XmlElement, queue?: string): Stated[] {
+  return children.flatMap((child) => {
+    const name = queueNameOf(child);
+    if (isQueueElement(child)) {
+      const path = !queue && name === 'root' ? name : `${queue ?? 'root'}.${name}`;
+      const type = child.attributes.type ? [{ queue: path, what: 'type', value: child.attributes.type }] : [];
+      return [...type, ...fairSettings(child, path)];
+    }
+    const value = child.children.map((each) => writeElement(each).replace(/\n */g, '')).join('') || child.text;
+    return [{ queue, what: `${currentName(child.name)} ${name}`.trim(), value }];
+  });
+}
+
+const isAcl = (what: string) => /acl(_submit_applications|_administer_queue|SubmitApps|AdministerApps)$/.test(what);
+const isSame = (what: string, a: string, b: string) =>
+  isAcl(what)
+    ? !describeAclChange(a, b)
+    : a.trim() === b.trim() || (a.trim() !== '' && b.trim() !== '' && Number(a) === Number(b));
+
+function settingChanges(
+  fromLayout: Layout,
+  toLayout: Layout,
+  paths: ReadonlySet<string>,
+  stays: (queue: string) => boolean,
+): Change[] {
+  const [before, after] = [fromLayout, toLayout].map(
+    (layout) => new Map(settingsOf(layout, paths).map((stated) => [`${stated.queue}\n${stated.what}`, stated])),
+  );
+  return [...new Map([...after, ...before])].flatMap(([identity, { queue, what }]): Change[] => {
+    const [from, to] = [before.get(identity)?.value, after.get(identity)?.value];
+    // The settings of one scheduler mean nothing to the other.
+    const comparable = fromLayout.kind === toLayout.kind || (!queue && /^yarn\.(?!scheduler\.capacity\.)/.test(what));
+    if (!comparable || (queue && !stays(queue)) || (from !== undefined && to !== undefined && isSame(what, from, to)))
+      return [];
+    const unset = queue === 'root' ? '*' : ' ';
+    const plain =
+      from === undefined
+        ? `is set to ${quote(to!)}`
+        : to === undefined
+          ? `is no longer set; it was ${quote(from)}`
+          : `changes from ${quote(from)} to ${quote(to)}`;
+    const message = `${what} ${(isAcl(what) && describeAclChange(from ?? unset, to ?? unset)) || plain}.`;
+    return [{ kind: 'setting', queue, what, from, to, message }];
+  });
+}
+
+function describeAclChange(from: string, to: string): string {
+  const [before, after] = [from, to]
+    .map(parseAcl)
+    .map(
+      ({ everyone, users, groups }) =>
+        new Set(everyone ? ['everyone'] : [...users, ...groups.map((group) => `the group ${group}`)]),
+    );
+  const only = (these: Set<string>, others: Set<string>) => listOf([...these].filter((name) => !others.has(name)));
+  const [admitted, dropped] = [only(after, before), only(before, after)];
+  return [admitted && `now admits ${admitted}`, dropped && `no longer names ${dropped}`].filter(Boolean).join(', and ');
+}

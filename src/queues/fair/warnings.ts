@@ -1,0 +1,90 @@
+import { obstacleTo } from './resolve';
+import { DeclaredQueue, ResolvedFair, ResolvedFairQueue } from './types';
+import { checkAclSpacing, checkOpenAncestors, describeAmRoom, usualAmMb } from '../common-warnings';
+import { Findings } from '../findings';
+import { Switch } from '../layout';
+import { fitsIn } from '../resource';
+import { decimal } from '../wording';
+
+const ACL_ELEMENTS = ['aclSubmitApps', 'aclAdministerApps'] as const;
+
+/** Warns of what the ResourceManager accepts, but is unlikely to be meant. */
+export function warnAboutFair(resolved: ResolvedFair, findings: Findings): void {
+  const { declared, queues, preemptionPlace, site } = resolved;
+  if (preemptionPlace && !site.flag(Switch.fairPreemption, false)) {
+    const message = `The layout has preemption timeouts, which do nothing while ${Switch.fairPreemption} is off.`;
+    const fix = `Set ${Switch.fairPreemption} to true in yarn-site. If the cluster has that, say so with -D or yarnSite.`;
+    findings.warn('preemption-off', { ...preemptionPlace, queue: undefined }, message, fix);
+  }
+  checkOpenAncestors(resolved.root, ACL_ELEMENTS, (path, name) => declared.get(path)?.places.get(name), findings);
+  for (const own of declared.values()) {
+    const [queue, parent] = [queues.get(own.path), queues.get(own.parentPath ?? '')];
+    checkSettings(own, parent, findings);
+    if (queue?.isLeaf && resolved.nodes.length > 0 && findings.errors.length === 0)
+      checkAmRoom(resolved, queue, findings);
+    if (queue || !parent) continue;
+    const message = `YARN does not create it, because ${obstacleTo(resolved, parent, own.path, !own.isParent)}.`;
+    const fix = 'Give drf to every queue above a drf queue, root included, and fifo only to leaves.';
+    findings.warn('queue-not-created', own.places.get('schedulingPolicy') ?? own.place, message, fix);
+  }
+}
+
+function checkSettings(queue: DeclaredQueue, parent: ResolvedFairQueue | undefined, findings: Findings): void {
+  const { places, minResources, maxResources, maxAMShare = 0 } = queue;
+  for (const name of ACL_ELEMENTS) {
+    const text = queue[name];
+    if (text) checkAclSpacing({ name: `<${name}>`, text, place: places.get(name)! }, findings);
+  }
+  for (const name of ['minResources', 'maxContainerAllocation'] as const) {
+    if (queue[name]?.relative)
+      findings.warn('ignored-setting', places.get(name)!, `YARN ignores a percentage in <${name}>.`, 'Write amounts.');
+  }
+  if (
+    minResources &&
+    maxResources &&
+    !minResources.relative &&
+    !maxResources.relative &&
+    !fitsIn(minResources, maxResources)
+  ) {
+    const message = 'Its maxResources is below its minResources, so YARN raises the maximum.';
+    findings.warn(
+      'maximum-below-capacity',
+      places.get('maxResources')!,
+      message,
+      'Lower the minimum, or raise the maximum.',
+    );
+  }
+  if (maxAMShare > 1) {
+    const message = `<maxAMShare> is a fraction, so YARN takes ${decimal(maxAMShare)} for 1.`;
+    findings.warn(
+      'am-percent-above-one',
+      places.get('maxAMShare')!,
+      message,
+      `Write ${decimal(maxAMShare / 100)} for ${decimal(maxAMShare)}%.`,
+    );
+  }
+  // The older notation cannot leave vcores out, so only a minimum of nothing but vcores is surely meant for them.
+  if (minResources?.memoryMb === 0 && minResources.vcores > 0 && parent?.policy === 'fair') {
+    const message = `Its minResources holds only vcores, and the fair policy of ${parent.path} shares out only memory.`;
+    findings.warn('vcores-ignored', places.get('minResources')!, message, 'Use the drf policy in the queues above it.');
+  }
+}
+
+function checkAmRoom(resolved: ResolvedFair, leaf: ResolvedFairQueue, findings: Findings): void {
+  if (leaf.maxAmShare === -1 || leaf.maxRunningApps <= 1) return;
+  let reachMb = resolved.total.memoryMb;
+  for (let queue: ResolvedFairQueue | undefined = leaf; queue; queue = queue.parent)
+    reachMb = Math.min(reachMb, queue.maximum.memoryMb);
+  const [limitMb, amMb] = [
+    Math.ceil(reachMb * leaf.maxAmShare),
+    usualAmMb(resolved, resolved.incrementAllocation.memoryMb),
+  ];
+  if (limitMb >= 2 * amMb) return;
+  const { places, place } = leaf.declared!;
+  findings.warn(
+    'single-am',
+    places.get('maxAMShare') ?? places.get('maxResources') ?? place,
+    `It can run ${limitMb < amMb ? 'no Spark application of the default size' : 'only one application at a time'}: ${describeAmRoom(limitMb, amMb)}.`,
+    'Raise its maxAMShare, or its maxResources.',
+  );
+}

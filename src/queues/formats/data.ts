@@ -1,0 +1,95 @@
+import type * as Momoa from '@humanwhocodes/momoa';
+import type * as Yaml from 'yaml';
+import { malformed, MAX_DEPTH, tooDeep } from './limits';
+import { Position } from '../layout';
+
+/** A JSON or YAML value that remembers its line, its repeated keys, and its scalars as they were written. */
+export interface Data extends Position {
+  readonly text?: string;
+  readonly items?: Data[];
+  readonly entries?: [string, Data][];
+}
+
+// Most commands need neither parser, and YAML's takes longer to load than a check takes to run.
+/* eslint-disable @typescript-eslint/no-require-imports */
+const momoa = () => require('@humanwhocodes/momoa') as typeof Momoa;
+export const yaml = () => require('yaml') as typeof Yaml;
+/* eslint-enable @typescript-eslint/no-require-imports */
+
+export function parseJson(text: string, file?: string): Data {
+  const convert = (node: Momoa.ValueNode, depth: number): Data => {
+    const at = { file, line: node.loc.start.line };
+    if (node.type !== 'Object' && node.type !== 'Array') {
+      const written = node.type === 'Null' ? '' : text.slice(node.loc.start.offset, node.loc.end.offset);
+      return { ...at, text: node.type === 'String' ? node.value : written };
+    }
+    if (depth > MAX_DEPTH) throw tooDeep(at);
+    if (node.type === 'Array') return { ...at, items: node.elements.map(({ value }) => convert(value, depth + 1)) };
+    return {
+      ...at,
+      entries: node.members.map(({ name, value }) => [(name as Momoa.StringNode).value, convert(value, depth + 1)]),
+    };
+  };
+  let document: Momoa.DocumentNode;
+  try {
+    document = momoa().parse(text);
+  } catch (error) {
+    if (error instanceof RangeError) throw tooDeep({ file });
+    const { line, message } = error as Error & Position;
+    const cause = message.replace(/ \(\d+:\d+\)$/, '');
+    throw malformed(
+      { file, line },
+      `The JSON is malformed: ${cause}`,
+      'Look for a comma, quote or bracket too many or too few.',
+    );
+  }
+  return convert(document.body, 1);
+}
+
+export function parseYaml(text: string, file?: string): Data {
+  const { Composer, isAlias, isMap, isScalar, isSeq, Lexer, LineCounter, Parser } = yaml();
+  const lines = new LineCounter();
+  const at = (offset = 0) => ({ file, line: lines.linePos(offset).line });
+  const parser = new Parser(lines.addNewLine);
+  lines.addNewLine(0);
+  const tokens: Yaml.CST.Token[] = [];
+  for (const lexeme of new Lexer().lex(text)) {
+    tokens.push(...parser.next(lexeme));
+    // Besides collections, the stack holds the document and one scalar.
+    if (parser.stack.length > MAX_DEPTH + 2) throw tooDeep(at(parser.offset));
+  }
+  tokens.push(...parser.end());
+
+  // An alias shares the value of its anchor, so it costs nothing however often it is used.
+  const anchors = new Map<string, Data>();
+  const convert = (node: unknown, offset?: number): Data => {
+    if (isAlias(node)) {
+      const fix = 'Put a value that begins with * in quotes.';
+      if (!anchors.has(node.source))
+        throw malformed(at(node.range?.[0]), `The YAML alias *${node.source} has no anchor.`, fix);
+      return anchors.get(node.source)!;
+    }
+    if (!isMap(node) && !isSeq(node) && !isScalar(node)) return { ...at(offset), text: '' };
+    const start = node.range?.[0];
+    const contents = isScalar(node)
+      ? { text: `${node.value ?? ''}` }
+      : isSeq(node)
+        ? { items: node.items.map((item) => convert(item, start)) }
+        : {
+            entries: node.items.map(({ key, value }): [string, Data] => [
+              convert(key).text ?? '',
+              convert(value, start),
+            ]),
+          };
+    const data = { ...at(start), ...contents };
+    if (node.anchor) anchors.set(node.anchor, data);
+    return data;
+  };
+  const documents = [...new Composer({ schema: 'failsafe', uniqueKeys: false }).compose(tokens)];
+  const [error] = documents.flatMap(({ errors }) => errors);
+  if (error) {
+    const fix = 'Check the indentation, and put a value that begins with * or a space in quotes.';
+    throw malformed(at(error.pos[0]), `The YAML is malformed: ${error.message}.`, fix);
+  }
+  return { file, items: documents.map(({ contents }) => convert(contents)) };
+}
