@@ -1,10 +1,12 @@
 import { Command, CommanderError } from 'commander';
 import { Exit, ExitStatus } from './exit';
+import { addExplainCommand } from './explain';
 import { addQueuesCommands } from './queues';
 
 function createProgram(): Command {
   const program = new Command('spark-yarn').description('Spark on YARN as code, in local Docker').exitOverride();
   addQueuesCommands(program);
+  addExplainCommand(program);
   return program;
 }
 

@@ -15,6 +15,8 @@ export interface OutputOptions {
 export type Block =
   | { readonly heading: string }
   | { readonly paragraph: string }
+  /** Already laid out for a terminal. */
+  | { readonly lines: string[] }
   | { readonly items: string[]; readonly ordered?: boolean }
   /** The first row is the header. All columns but the first are aligned right. */
   | { readonly table: string[][] }
@@ -50,6 +52,7 @@ const statementOf = ({ queue, message }: LayoutProblem) => (queue ? `${queue}: $
 function textLines(block: Block): string[] {
   if ('heading' in block) return [`${block.heading}:`];
   if ('paragraph' in block) return [block.paragraph];
+  if ('lines' in block) return block.lines;
   if ('items' in block) return block.items.map((item, index) => `  ${block.ordered ? `${index + 1}.` : '-'} ${item}`);
   if ('table' in block) {
     // Padded here because cli-table3 takes time that grows with the square of the rows.
@@ -70,6 +73,7 @@ function markdownLines(block: Block): string[] {
   const escape = (text: string) => text.replace(/[\\`*_[\]<>|&~$@#]/g, '\\$&');
   if ('heading' in block) return [`### ${escape(block.heading)}`, ''];
   if ('paragraph' in block) return [escape(block.paragraph)];
+  if ('lines' in block) return block.lines.map((line) => `    ${line}`);
   if ('items' in block)
     return block.items.map((item, index) => `${block.ordered ? `${index + 1}.` : '-'} ${escape(item)}`);
   if ('table' in block) {

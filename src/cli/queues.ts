@@ -2,10 +2,12 @@ import { Command } from 'commander';
 import { addCheckCommand } from './queues-check';
 import { addConvertCommand } from './queues-convert';
 import { addDiffCommand } from './queues-diff';
+import { addReportCommand } from './report/command';
 
 export function addQueuesCommands(program: Command): void {
-  const queues = program.command('queues').description('check, compare and convert queue layouts, with no Docker');
+  const queues = program.command('queues').description('check, compare, convert and draw queue layouts, with no Docker');
   addCheckCommand(queues);
   addDiffCommand(queues);
   addConvertCommand(queues);
+  addReportCommand(queues);
 }

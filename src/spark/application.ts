@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { SparkCode, SparkLanguage } from './code';
 import { SparkDefaults } from './defaults';
 import { keyWarnings, withCurrentKeys } from './legacy';
@@ -76,6 +77,11 @@ export class SparkApplication {
     if (isSql && this.deployMode === DeployMode.CLUSTER) {
       throw new Error(`Spark runs a SQL file (${this.code.location}) only in client mode. Leave out the deploy mode.`);
     }
+  }
+
+  /** What to call the application in a message: its name, or else its main class or file. */
+  public get displayName(): string {
+    return this.properties['spark.app.name'] || this.code.mainClass || basename(this.code.location);
   }
 
   /** The exact arguments to give `spark-submit` in production. */

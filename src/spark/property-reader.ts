@@ -76,7 +76,7 @@ export class PropertyReader {
     return this.parsed(key, parseBoolean, 'true or false', (text) => String(/^\s*(true|yes|on|1)/i.test(text)));
   }
 
-  assume(key: string, value: number, unit = ''): number {
+  assume<T extends number | boolean>(key: string, value: T, unit = ''): T {
     if (!(key in this.properties)) this.assumed[key] = `${value}${unit}`;
     return value;
   }

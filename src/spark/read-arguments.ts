@@ -16,6 +16,10 @@ export interface Submission {
   readonly warnings: string[];
   /** False after `--properties-file`, which Spark reads in place of `spark-defaults.conf`. */
   readonly readsDefaults: boolean;
+  /** Whether client mode is only Spark's default. */
+  readonly assumesClientMode: boolean;
+  /** Where the command starts, if it was read from text. */
+  readonly line?: number;
 }
 
 const STANDALONE_FLAGS = ['--supervise', '--total-executor-cores'];
@@ -161,5 +165,5 @@ export function readArguments(args: string[], context: SubmitContext, environmen
     ...(flags.has('--proxy-user') && { proxyUser: flags.get('--proxy-user') }),
     ...(environment.HADOOP_USER_NAME && { user: environment.HADOOP_USER_NAME }),
   };
-  return { options, warnings, readsDefaults };
+  return { options, warnings, readsDefaults, assumesClientMode: mode === undefined };
 }

@@ -3,8 +3,8 @@ import { programIndex, readArguments, Submission } from './read-arguments';
 import { Properties } from './settings';
 import { Part, ShellCommand, splitCommands, Word } from './shell-words';
 
-const MAX_LENGTH = 256 * 1024;
-const SPARK_SUBMIT = /(^|[/$#%])spark\d?-submit(\.cmd|\.sh)?$/;
+export const MAX_LENGTH = 256 * 1024;
+export const SPARK_SUBMIT = /(^|[/$#%])spark\d?-submit(\.cmd|\.sh)?$/;
 /** Commands that name spark-submit without running it. */
 const MENTIONS = new Set(['echo', 'printf', 'which', 'type', 'command', 'ls', 'grep', 'alias']);
 const BLOCK_DEPTH = new Map(Object.entries({ if: 1, case: 1, for: 1, while: 1, fi: -1, esac: -1, done: -1 }));
@@ -155,7 +155,7 @@ class ScriptReader {
     warnings.push(...checkKnown(args, this.options.forecastOnly));
     const values = args.map(({ value }) => value);
     const submission = readArguments(values, this.options, environment);
-    return { ...submission, warnings: [...warnings, ...submission.warnings] };
+    return { ...submission, line: first.line, warnings: [...warnings, ...submission.warnings] };
   }
 
   /** No command starts with a dash, and no `spark-submit` ends before its application. */

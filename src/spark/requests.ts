@@ -104,7 +104,12 @@ function container(reader: PropertyReader, prefix: string, major: number, extras
   const heapMb = statedHeap ?? reader.assume(heapKey, prefix === 'spark.yarn.am' ? 512 : 1024, 'm');
   const statedOverhead = reader.mebibytes(overheadKey);
   const rule = overheadRule(reader, prefix, major);
-  const overheadMb = statedOverhead ?? reader.assume(overheadKey, overheadOf(heapMb, rule), 'm');
+  const overheadMb = statedOverhead ?? overheadOf(heapMb, rule);
+  if (statedOverhead === undefined) {
+    const byFactor = overheadMb > rule.minimumMb && prefix !== 'spark.yarn.am';
+    if (byFactor) reader.assume(`${overheadKey}Factor`, rule.factor);
+    else reader.assume(overheadKey, overheadMb, 'm');
+  }
   const ruleOrigin =
     overheadMb > rule.minimumMb ? `${+(rule.factor * 100).toFixed(4)}% of the heap` : "Spark's minimum";
   const parts: MemoryPart[] = [
@@ -151,7 +156,7 @@ function executorExtras(reader: PropertyReader, isPython: boolean): MemoryPart[]
 /** `SchedulerBackendUtils.getInitialTargetExecutorNumber` */
 function executorCount(reader: PropertyReader): ExecutorCount {
   const instances = reader.integer('spark.executor.instances');
-  if (!reader.boolean('spark.dynamicAllocation.enabled')) {
+  if (!(reader.boolean('spark.dynamicAllocation.enabled') ?? reader.assume('spark.dynamicAllocation.enabled', false))) {
     const count = instances ?? reader.assume('spark.executor.instances', 2);
     return { dynamic: false, initial: count, minimum: count, maximum: count };
   }

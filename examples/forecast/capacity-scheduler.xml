@@ -1,0 +1,23 @@
+<?xml version="1.0"?>
+<configuration>
+  <property><name>yarn.scheduler.capacity.root.queues</name><value>prod,analytics,default</value></property>
+  <property><name>yarn.scheduler.capacity.root.prod.capacity</name><value>60</value></property>
+  <property><name>yarn.scheduler.capacity.root.prod.queues</name><value>etl,streaming</value></property>
+  <property><name>yarn.scheduler.capacity.root.prod.etl.capacity</name><value>75</value></property>
+  <property><name>yarn.scheduler.capacity.root.prod.etl.user-limit-factor</name><value>3</value></property>
+  <property><name>yarn.scheduler.capacity.root.prod.streaming.capacity</name><value>25</value></property>
+  <property><name>yarn.scheduler.capacity.root.prod.streaming.maximum-capacity</name><value>30</value></property>
+  <property><name>yarn.scheduler.capacity.root.prod.streaming.maximum-am-resource-percent</name><value>0.3</value></property>
+  <property><name>yarn.scheduler.capacity.root.prod.streaming.user-limit-factor</name><value>2</value></property>
+  <property><name>yarn.scheduler.capacity.root.analytics.capacity</name><value>30</value></property>
+  <property><name>yarn.scheduler.capacity.root.analytics.maximum-capacity</name><value>60</value></property>
+  <property><name>yarn.scheduler.capacity.root.analytics.queues</name><value>adhoc,ml</value></property>
+  <property><name>yarn.scheduler.capacity.root.analytics.adhoc.capacity</name><value>40</value></property>
+  <property><name>yarn.scheduler.capacity.root.analytics.ml.capacity</name><value>60</value></property>
+  <property><name>yarn.scheduler.capacity.root.analytics.ml.user-limit-factor</name><value>4</value></property>
+  <property><name>yarn.scheduler.capacity.root.analytics.ml.max-parallel-apps</name><value>4</value></property>
+  <property><name>yarn.scheduler.capacity.root.default.capacity</name><value>10</value></property>
+  <property><name>yarn.scheduler.capacity.root.default.maximum-capacity</name><value>20</value></property>
+  <property><name>yarn.scheduler.capacity.root.default.maximum-allocation-mb</name><value>8192</value></property>
+  <property><name>yarn.scheduler.capacity.root.default.user-limit-factor</name><value>2</value></property>
+</configuration>

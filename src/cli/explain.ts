@@ -1,0 +1,111 @@
+import { Command } from 'commander';
+import { addClusterOptions, ClusterOptions, loadLayout } from './cluster-options';
+import { Exit, ExitStatus } from './exit';
+import { containersOf, factsOf } from './forecast-facts';
+import { addJobOptions, Job, JobContext, JobOptions, UnreadableJob } from './job-options';
+import { Block, printAnswer } from './queues-output';
+import { Forecast, Outcome } from '../forecast/forecast';
+import { checkLayout } from '../queues/check';
+import { describeProblem, UnreadableLayout } from '../queues/layout';
+import { LayoutProblem } from '../queues/problem';
+
+interface ExplainOptions extends ClusterOptions, JobOptions {
+  readonly queues: string;
+  readonly job?: string;
+  readonly json?: boolean;
+}
+
+const EXAMPLE = 'spark-yarn explain --queues capacity-scheduler.xml --nodes 10x64g:16 -- --executor-memory 4g job.py';
+
+export function addExplainCommand(program: Command): void {
+  const command = program
+    .command('explain')
+    .description('say what YARN will do with a job, with no cluster')
+    .usage('--queues <file> --nodes <nodes> [options] -- <spark-submit arguments>')
+    .argument('[arguments...]', "spark-submit's arguments, or a whole pasted command")
+    .requiredOption('--queues <file>', 'the queue layout')
+    .option('--job <file>', 'read the spark-submit command from a file, or - for standard input');
+  addJobOptions(addClusterOptions(command))
+    .option('--json', 'print one JSON object')
+    .showHelpAfterError(`For example: ${EXAMPLE}`)
+    .addHelpText('after', `\nExample:\n  ${EXAMPLE}`)
+    .action(explain);
+}
+
+function readJob(words: string[], { job: file }: ExplainOptions, context: JobContext): Job {
+  if (words.length > 0 === (file !== undefined)) {
+    const message = `Give the job either after "--" or with --job. For example: ${EXAMPLE}`;
+    throw new Exit(ExitStatus.wrongCall, message);
+  }
+  const jobs = file === undefined ? context.fromWords(words) : context.fromPaths([file]);
+  if (jobs.length === 1) return jobs[0];
+  const message = `explain takes one spark-submit command, and got ${jobs.length}. "queues report --jobs" takes many.`;
+  throw new Exit(ExitStatus.wrongCall, message);
+}
+
+function explain(words: string[], options: ExplainOptions): void {
+  if (!options.nodes) throw new Exit(ExitStatus.wrongCall, 'explain needs the nodes, such as --nodes 10x64g:16.');
+  try {
+    const { layout, cluster } = loadLayout(options.queues, options);
+    const context = new JobContext(options);
+    const job = readJob(words, options, context);
+    const { errors } = checkLayout(layout, cluster);
+    if (errors.length > 0) refuseLayout(errors, options);
+
+    const forecast = context.forecaster(layout, cluster)(job);
+    const warnings = [...(context.defaults?.warnings ?? []), ...job.application.warnings];
+    printAnswer({ json: options.json, format: 'text' }, toJson(forecast, warnings), toBlocks(forecast, warnings));
+    if (forecast.outcome !== Outcome.RUNS) throw new Exit(ExitStatus.atFault);
+  } catch (error) {
+    if (error instanceof UnreadableLayout) refuseLayout([error.problem], options);
+    if (error instanceof UnreadableJob) giveNoForecast(error.message.split('\n'), options);
+    throw error;
+  }
+}
+
+function refuseLayout(errors: LayoutProblem[], options: ExplainOptions): never {
+  giveNoForecast(['The ResourceManager would refuse this layout.', ...errors.map(describeProblem)], options);
+}
+
+function giveNoForecast(reasons: string[], { json }: ExplainOptions): never {
+  const answer = { outcome: Outcome.UNKNOWN, queue: null, reasons, assumed: {} };
+  printAnswer({ json, format: 'text' }, answer, [{ lines: reasons }]);
+  throw new Exit(ExitStatus.atFault);
+}
+
+function toJson(forecast: Forecast, warnings: string[]) {
+  const problems = forecast.problems.map((problem) => ({
+    ...problem,
+    fixes: problem.fixes.map(({ nodes, ...fix }) => ({
+      ...fix,
+      nodes: nodes?.map(({ memory, ...set }) => ({ ...set, memoryMb: memory.toMebibytes() })),
+    })),
+  }));
+  return { ...forecast, queue: forecast.queue ?? null, problems, warnings };
+}
+
+function toBlocks(forecast: Forecast, warnings: string[]): Block[] {
+  const list = (heading: string, items: string[]): Block[] => (items.length > 0 ? [{ heading }, { items }] : []);
+  const problems = forecast.problems.map(({ message, fixes }) => ({
+    lines: [message, ...fixes.map(({ description }, index) => `  ${index === 0 ? 'Fix:' : 'Or: '} ${description}`)],
+  }));
+  const containers = containersOf(forecast).map(([title, { steps }]) => ({
+    lines: [
+      title,
+      ...steps
+        .filter(({ name, mb }) => mb > 0 || name !== 'rounding')
+        .map(
+          ({ name, mb, origin }, index) => `  ${index ? '+' : ' '} ${`${mb}`.padStart(6)}  ${name.padEnd(10)}${origin}`,
+        ),
+    ],
+  }));
+  const assumed = Object.entries(forecast.assumed).map(([key, value]) => `${key}=${value}`);
+  return [
+    { paragraph: forecast.summary },
+    ...problems,
+    { lines: factsOf(forecast).map(([label, text]) => `${label}:`.padEnd(27) + text) },
+    ...containers,
+    ...list('Warnings', warnings),
+    ...list('Assumed defaults that decided this (give the real values if they differ)', assumed),
+  ];
+}

@@ -1,0 +1,101 @@
+import { ClusterOptions } from './cluster-options';
+import { Exit, ExitStatus } from './exit';
+import { rangeText } from './forecast-facts';
+import { JobContext, JobSetOptions } from './job-options';
+import { Block, counted } from './queues-output';
+import { ExecutorRange, Forecast, Outcome } from '../forecast/forecast';
+import { Side } from '../queues/change/changes';
+
+interface Fate {
+  readonly outcome: Outcome;
+  readonly queue?: string;
+  readonly executors: ExecutorRange;
+  readonly guaranteedExecutors: number;
+}
+
+/** A job that fares differently under the new layout. */
+interface JobChange {
+  readonly name: string;
+  readonly source?: string;
+  readonly before: Fate;
+  readonly after: Fate;
+  readonly stopsRunning: boolean;
+  readonly reasons: string[];
+  readonly fixes: string[];
+}
+
+export interface JobComparison {
+  readonly changes: JobChange[];
+  readonly blocks: Block[];
+  readonly assumed: Record<string, string>;
+}
+
+/** The part of a forecast that is worth a line in a review when it changes. */
+function fateOf({ outcome, queue, executors, guaranteedExecutors }: Forecast): Fate {
+  return { outcome, queue, executors, guaranteedExecutors };
+}
+
+function describe({ outcome, queue, executors, guaranteedExecutors }: Fate): string {
+  if (outcome !== Outcome.RUNS) return queue ? `${outcome} in ${queue}` : outcome;
+  const noun = executors.max === 1 ? 'executor' : 'executors';
+  return `${rangeText(executors)} ${noun} in ${queue} (${guaranteedExecutors} guaranteed)`;
+}
+
+function lineOf({ name, source, before, after, reasons, fixes }: JobChange): string {
+  const isWorse = after.outcome !== Outcome.RUNS || after.executors.min < before.executors.min;
+  const why = isWorse ? [...reasons, ...fixes.map((fix) => `Fix: ${fix}`)] : [];
+  return [`${name}${source ? ` (${source})` : ''}: ${describe(before)} → ${describe(after)}.`, ...why].join(' ');
+}
+
+/** Forecasts each of `--jobs` under both layouts. The new one must be valid. */
+export function compareJobs(
+  from: Side,
+  to: Side,
+  isOldValid: boolean,
+  options: JobSetOptions & ClusterOptions,
+): JobComparison {
+  if (!options.jobs) return { changes: [], blocks: [], assumed: {} };
+  if (!options.nodes) throw new Exit(ExitStatus.wrongCall, '--jobs needs the nodes, such as --nodes 10x64g:16.');
+  const context = new JobContext(options);
+  const jobs = context.fromPaths(options.jobs);
+  if (!isOldValid) {
+    return {
+      changes: [],
+      blocks: [{ paragraph: 'The old layout is not valid, so no job ran under it.' }],
+      assumed: {},
+    };
+  }
+
+  const [earlier, later] = [from, to].map(({ layout, cluster }) => context.forecaster(layout, cluster));
+  const compared = jobs.map((job) => ({ job, before: earlier(job), after: later(job) }));
+  const changes = compared
+    .filter(({ before, after }) => describe(before) !== describe(after))
+    .map(({ job, before, after }) => ({
+      name: job.application.displayName,
+      source: job.source,
+      before: fateOf(before),
+      after: fateOf(after),
+      stopsRunning: before.outcome === Outcome.RUNS && after.outcome !== Outcome.RUNS,
+      reasons: after.reasons,
+      fixes: after.problems.flatMap(({ fixes }) => fixes[0]?.description ?? []),
+    }));
+
+  // A job that runs under neither layout must not pass for one that is fine.
+  const broken = compared
+    .filter(({ before, after }) => after.outcome !== Outcome.RUNS && describe(before) === describe(after))
+    .map(({ job, after }) => `${job.application.displayName}: ${describe(after)}. ${after.reasons.join(' ')}`);
+  const sections = {
+    'Jobs that stop running': changes.filter(({ stopsRunning }) => stopsRunning).map(lineOf),
+    'Jobs that fare differently': changes.filter(({ stopsRunning }) => !stopsRunning).map(lineOf),
+    'Jobs that are not known to run under either layout': broken,
+  };
+  const blocks = Object.entries(sections).flatMap(([heading, items]) =>
+    items.length > 0 ? [{ heading }, { items }] : [],
+  );
+  const tally = { paragraph: `The change affects ${changes.length} of ${counted(jobs.length, 'job')}.` };
+  // Spark's defaults differ from job to job, and explain shows them.
+  const assumed = compared
+    .flatMap(({ before, after }) => Object.entries({ ...before.assumed, ...after.assumed }))
+    .filter(([key]) => key.startsWith('yarn.'));
+  return { changes, blocks: [...blocks, tally], assumed: Object.fromEntries(assumed) };
+}

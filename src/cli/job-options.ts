@@ -1,0 +1,159 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { Command, InvalidArgumentError } from 'commander';
+import { repeated, requireFile } from './cluster-options';
+import { Exit, ExitStatus } from './exit';
+import { Forecast } from '../forecast/forecast';
+import { Forecaster } from '../forecast/forecaster';
+import { ClusterDescription } from '../queues/cluster';
+import { Layout } from '../queues/layout';
+import { Scheduler } from '../queues/model/scheduler';
+import { SparkApplication } from '../spark/application';
+import { SparkDefaults } from '../spark/defaults';
+import { readArguments, Submission } from '../spark/read-arguments';
+import { MAX_LENGTH, readCommands, SPARK_SUBMIT } from '../spark/read-command';
+import { sparkMajorVersion } from '../spark/requests';
+import { parseList } from '../spark/values';
+import { quoteForShell } from '../spark/write-arguments';
+import { decodeText, MissingFile, readTextFile } from '../units/text-file';
+
+/** What `addJobOptions` parses. */
+export interface JobOptions {
+  readonly user?: string;
+  readonly groups?: { user?: string; groups: string[] }[];
+  readonly sparkDefaults?: string;
+  readonly sparkVersion?: string;
+}
+
+/** What `addJobSetOptions` parses. */
+export interface JobSetOptions extends JobOptions {
+  readonly jobs?: string[];
+}
+
+export interface Job extends Submission {
+  readonly application: SparkApplication;
+  /** `file:line`, for a job that was read from a file. */
+  readonly source?: string;
+}
+
+/** A command or a `spark-defaults.conf` that cannot be read. */
+export class UnreadableJob extends Exit {
+  constructor(message: string) {
+    super(ExitStatus.atFault, message);
+  }
+}
+
+function parseGroups(text: string) {
+  const [, user, groups] = /^(?:([^=]+)=)?(.*)$/s.exec(text)!;
+  return { user, groups: parseList(groups) };
+}
+
+function knownSparkVersion(version: string): string {
+  try {
+    sparkMajorVersion(version);
+    return version;
+  } catch (error) {
+    throw new InvalidArgumentError((error as Error).message);
+  }
+}
+
+/** Adds the options that say who submits jobs, and with which Spark. */
+export function addJobOptions(command: Command): Command {
+  return command
+    .option('--user <name>', "who submits (default: the command's sudo -u or HADOOP_USER_NAME, else spark)")
+    .option('--groups <[user=]a,b>', "the user's groups, the primary one first (repeatable)", repeated(parseGroups))
+    .option('--spark-defaults <file>', "the cluster's spark-defaults.conf")
+    .option('--spark-version <version>', 'whose rules apply: 3.5 or 4 (default: 4)', knownSparkVersion);
+}
+
+/** Adds `--jobs` as well, for a command that takes a set of jobs. */
+export function addJobSetOptions(command: Command): Command {
+  const description = 'a file of spark-submit commands, or a folder of such files (repeatable)';
+  return addJobOptions(command.option('--jobs <path>', description, repeated(String)));
+}
+
+/** Turns what the readers throw into a message and a status. */
+function reading<T>(read: () => T, source?: string): T {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof Exit) throw error;
+    const { message } = error as Error;
+    const located = source && !message.startsWith(source) ? `${source}: ${message}` : message;
+    throw error instanceof MissingFile ? new Exit(ExitStatus.wrongCall, located) : new UnreadableJob(located);
+  }
+}
+
+class LoadedScheduler extends Scheduler {
+  constructor(private readonly layout: Layout) {
+    super({});
+  }
+
+  public _layout(): Layout {
+    return this.layout;
+  }
+}
+
+/** Reads jobs, and forecasts them, as the command line's options say. */
+export class JobContext {
+  readonly defaults?: SparkDefaults;
+
+  constructor(private readonly options: JobOptions) {
+    const file = options.sparkDefaults;
+    if (file !== undefined) this.defaults = reading(() => SparkDefaults.fromFile(requireFile(file)));
+  }
+
+  /** The words after `--`: spark-submit's arguments, a whole command, or a command in one pair of quotes. */
+  fromWords(words: string[]): Job[] {
+    if (words.length === 1 && /^\s*-.*\s|spark\d?-submit\S*\s/s.test(words[0])) return this.fromText(words[0]);
+    if (!words[0].startsWith('-') && words.some((word) => SPARK_SUBMIT.test(word))) {
+      return this.fromText(words.map(quoteForShell).join(' '));
+    }
+    return reading(() => [toJob(readArguments(words, { defaults: this.defaults }))]);
+  }
+
+  /** Every command in these files and folders. `-` is standard input. */
+  fromPaths(paths: string[]): Job[] {
+    return paths.flatMap(filesAt).flatMap((file) => {
+      if (file === '-') return this.fromText(decodeText(readFileSync(0)));
+      const text = reading(() => readTextFile(requireFile(file), 4 * MAX_LENGTH));
+      return this.fromText(text, file);
+    });
+  }
+
+  /** The layout must be valid. */
+  forecaster(layout: Layout, cluster: ClusterDescription): (job: Job) => Forecast {
+    const { user: givenUser, groups: memberships = [], sparkVersion } = this.options;
+    const props = { ...cluster, nodes: cluster.nodes ?? [], scheduler: new LoadedScheduler(layout), sparkVersion };
+    const usual = new Forecaster({ ...props, sparkDefaults: this.defaults });
+    let withoutDefaults: Forecaster | undefined;
+    return ({ application, readsDefaults, assumesClientMode }) => {
+      const user = application.options.proxyUser ?? givenUser ?? application.user;
+      const own = memberships.filter((each) => each.user !== undefined && each.user === user);
+      const applying = own.length > 0 ? own : memberships.filter((each) => each.user === undefined);
+      const groups = applying.length > 0 ? applying.flatMap((each) => each.groups) : undefined;
+      const forecaster = readsDefaults ? usual : (withoutDefaults ??= new Forecaster(props));
+      const forecast = forecaster.forecast(application, { user, groups });
+      const mode = assumesClientMode && { 'spark.submit.deployMode': 'client' };
+      return { ...forecast, assumed: { ...mode, ...forecast.assumed } };
+    };
+  }
+
+  private fromText(text: string, file?: string): Job[] {
+    const context = { variables: process.env as Record<string, string>, defaults: this.defaults, forecastOnly: true };
+    return reading(() => readCommands(text, context).map((submission) => toJob(submission, file)), file);
+  }
+}
+
+function toJob(submission: Submission, file?: string): Job {
+  const source = file && `${file}:${submission.line}`;
+  return { ...submission, application: SparkApplication._from(submission), source };
+}
+
+function filesAt(path: string): string[] {
+  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
+  const names = readdirSync(path).filter((name) => !name.startsWith('.'));
+  const files = names.sort().flatMap((name) => (statSync(join(path, name)).isFile() ? join(path, name) : []));
+  if (files.length === 0) throw new Exit(ExitStatus.wrongCall, `The folder ${path} holds no file.`);
+  return files;
+}
