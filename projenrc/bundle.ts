@@ -10,5 +10,6 @@ buildSync({
   entryPoints: ['src/cli/main.ts'],
   outfile: 'bundles/cli/index.js',
   target: 'node20',
-  external: ['cdktf', 'constructs', '@cdktf/provider-docker'],
+  // The two parsers ship with the package. Left out, they cost only the commands that read YAML or JSON.
+  external: ['cdktf', 'constructs', '@cdktf/provider-docker', 'yaml', '@humanwhocodes/momoa'],
 });
