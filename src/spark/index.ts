@@ -1,5 +1,5 @@
 export * from './application';
 export * from './code';
 export * from './defaults';
-export { LocalProblem } from './local-problems';
+export type { LocalProblem } from './local-problems';
 export * from './options';

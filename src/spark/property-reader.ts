@@ -90,7 +90,7 @@ export class PropertyReader {
   }
 
   private expanded(key: string): string | undefined {
-    return this.properties[key]?.replace(/\$\{(spark\.[^}]+)\}/g, (reference, to) => this.properties[to] ?? reference);
+    return this.properties[key]?.replace(/\$\{(spark\.[\w.-]+)\}/g, (reference, to) => this.properties[to] ?? reference);
   }
 
   private parsed<T>(key: string, parse: (text: string) => T | undefined, form: string, fix: (text: string) => string) {

@@ -38,6 +38,8 @@ const ENVIRONMENT_KEYS = {
   SPARK_EXECUTOR_CORES: 'spark.executor.cores',
 };
 
+export const SUBMIT_VARIABLES = ['HADOOP_USER_NAME', ...Object.keys(ENVIRONMENT_KEYS)];
+
 /** The deploy mode that a master and a mode state between them, if they do. Throws unless they mean YARN. */
 export function readDeployMode(master = 'yarn', mode?: string): DeployMode | undefined {
   const implied = OLD_MASTERS.get(master);
@@ -156,6 +158,11 @@ export function readArguments(args: string[], context: SubmitContext, environmen
   }
   if (/[*?]/.test(code.location) && !isUnresolved(code.location)) {
     warnings.push(`${code.location} is a pattern, which a shell expands and Spark does not. Name the file itself.`);
+  }
+  if (!/\.(jar|py|r)$/i.test(program[0]) && program[0] !== NO_RESOURCE && !isUnresolved(program[0])) {
+    warnings.push(
+      `Spark takes "${program[0]}" for the application's JAR. If it is part of a value, put that in quotes.`,
+    );
   }
   const options: SparkApplicationOptions = {
     code: code.location === NO_RESOURCE ? code : code._at(locate(code.location)),

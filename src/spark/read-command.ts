@@ -1,66 +1,19 @@
 import type { SubmitContext } from './application';
-import { programIndex, readArguments, Submission } from './read-arguments';
+import { programIndex, readArguments, Submission, SUBMIT_VARIABLES } from './read-arguments';
 import { Properties } from './settings';
+import { Argument, isAssignment, rawText, ShellVariables } from './shell-variables';
 import { Part, ShellCommand, splitCommands, Word } from './shell-words';
 
 export const MAX_LENGTH = 256 * 1024;
 export const SPARK_SUBMIT = /(^|[/$#%])spark\d?-submit(\.cmd|\.sh)?$/;
 /** Commands that name spark-submit without running it. */
-const MENTIONS = new Set(['echo', 'printf', 'which', 'type', 'command', 'ls', 'grep', 'alias']);
-const BLOCK_DEPTH = new Map(Object.entries({ if: 1, case: 1, for: 1, while: 1, fi: -1, esac: -1, done: -1 }));
+const MENTIONS = new Set(['echo', 'printf', 'which', 'type', 'command', 'ls', 'grep', 'alias', 'test', '[', '[[']);
 /** YARN itself fills in `<LOG_DIR>` and `<CPS>`. */
 const QUOTED_PLACEHOLDER = /(?<=^|[\s=:/,])<(?!LOG_DIR>|CPS>)[A-Za-z][\w.:/-]*>|^\[[a-z-]+\]$|^(\.\.\.|…)$/g;
 
 export interface ReadOptions extends SubmitContext {
   /** Lets the application's path and arguments hold unknown parts, with a warning. A forecast does not need them. */
   readonly forecastOnly?: boolean;
-}
-
-/** One argument, as far as it is known. */
-interface Argument {
-  value: string;
-  readonly unknown: Part[];
-}
-
-/** A shell variable's value, or `undefined` when it is set in a way that only running the script would show. */
-type Variables = Map<string, string | undefined>;
-
-const rawText = (word: Word) => word.map(({ raw }) => raw).join('');
-const isAssignment = (word: Word) => word[0].kind === 'text' && /^[A-Za-z_]\w*=/.test(word[0].raw);
-
-function valueOf(part: Part, variables: Variables): string | undefined {
-  if (part.kind !== 'variable') return part.kind === 'text' ? part.raw : undefined;
-  if (!variables.has(part.name)) return part.fallback;
-  const value = variables.get(part.name);
-  return value === '' && part.fallsBackIfEmpty ? part.fallback : value;
-}
-
-/** An unquoted variable may give several arguments, or none. */
-function expand(word: Word, variables: Variables): Argument[] {
-  const args: Argument[] = [];
-  let open: Argument | undefined;
-  const current = () => open ?? (open = args[args.push({ value: '', unknown: [] }) - 1]);
-  for (const part of word) {
-    const value = valueOf(part, variables);
-    if (value === undefined) current().unknown.push(part);
-    if (value === undefined || part.kind !== 'variable' || part.quoted) {
-      current().value += value ?? part.raw;
-      continue;
-    }
-    value.split(/\s+/).forEach((field, index) => {
-      if (index > 0) open = undefined;
-      if (field) current().value += field;
-    });
-  }
-  return args;
-}
-
-function assignment(word: Word, variables: Variables): [string, string | undefined] {
-  const values = word.map((part) => valueOf(part, variables));
-  const joined = values.join('');
-  const equals = joined.indexOf('=');
-  if (joined.length > MAX_LENGTH) throw new Error(`$${joined.slice(0, equals)} grows past ${MAX_LENGTH} characters.`);
-  return [joined.slice(0, equals), values.includes(undefined) ? undefined : joined.slice(equals + 1)];
 }
 
 function describeUnknown(parts: Part[]): string {
@@ -98,58 +51,41 @@ function sudoUser(prefix: string[]): string | undefined {
   return /(?:^| )(?:-[EHin]*u ?|--user[= ])(\S+)/.exec(options)?.[1] ?? 'root';
 }
 
-function submitIndex({ words }: ShellCommand): number {
-  if (MENTIONS.has(rawText(words[0]))) return -1;
-  return words.findIndex((word) => !isAssignment(word) && SPARK_SUBMIT.test(rawText(word)));
-}
-
 /** Follows a script from the top, as far as its variables go. */
 class ScriptReader {
-  private readonly variables: Variables;
-  private readonly exported = new Set<string>();
-  private depth = 0;
+  private readonly variables: ShellVariables;
   private next = 0;
 
   constructor(
     private readonly commands: ShellCommand[],
     private readonly options: ReadOptions,
   ) {
-    this.variables = new Map(Object.entries(options.variables ?? {}));
+    this.variables = new ShellVariables(options.variables);
   }
 
   read(): Submission[] {
     const submissions = [];
     while (this.next < this.commands.length) {
       const command = this.commands[this.next++];
-      const index = submitIndex(command);
-      this.depth += BLOCK_DEPTH.get(rawText(command.words[0])) ?? 0;
+      const index = this.submitIndex(command);
       if (index >= 0) submissions.push(this.readSubmission(command, index));
-      else this.readAssignments(command.words);
+      this.variables.follow(command);
     }
     return submissions;
   }
 
-  private readAssignments(words: Word[]): void {
-    const others = words.filter((word) => !isAssignment(word)).map(rawText);
-    if (others[0] === 'for') this.variables.set(others[1], undefined);
-    if (!others.every((word) => /^(export|readonly|local|then|else|do|.*[$#%)])$/.test(word))) return;
-    for (const word of words.filter(isAssignment)) {
-      const [name, value] = assignment(word, this.variables);
-      // Whether a branch or a loop runs is not known.
-      this.variables.set(name, this.depth > 0 ? undefined : value);
-      if (others.includes('export')) this.exported.add(name);
-    }
+  private submitIndex({ words }: ShellCommand): number {
+    const index = words.findIndex((word) => !isAssignment(word) && SPARK_SUBMIT.test(this.variables.textOf(word)));
+    return words.slice(0, index).some((word) => MENTIONS.has(rawText(word))) ? -1 : index;
   }
 
   private readSubmission(first: ShellCommand, index: number): Submission {
-    const expandAll = (words: Word[]) => words.flatMap((word) => expand(word, this.variables));
-    const args = expandAll(first.words.slice(index + 1));
+    const args = this.variables.expand(first.words.slice(index + 1));
     const warnings = [...first.repairs];
-    for (let last = first; this.continues(last, args);) {
-      last = this.commands[this.next++];
-      args.push(...expandAll(last.words));
-      warnings.push(`Line ${last.line} was read as part of the command, though no backslash leads to it.`);
-      warnings.push(...last.repairs);
+    while (this.isContinued(args)) {
+      const { words, line, repairs } = this.commands[this.next++];
+      for (const arg of this.variables.expand(words)) args.push(arg);
+      warnings.push(`Line ${line} was read as part of the command, though no backslash leads to it.`, ...repairs);
     }
     const environment = this.environmentOf(first.words.slice(0, index));
     warnings.push(...checkKnown(args, this.options.forecastOnly));
@@ -159,9 +95,9 @@ class ScriptReader {
   }
 
   /** No command starts with a dash, and no `spark-submit` ends before its application. */
-  private continues(last: ShellCommand, args: Argument[]): boolean {
+  private isContinued(args: Argument[]): boolean {
     const following = this.commands[this.next];
-    if (!following || !last.endsAtNewline || submitIndex(following) >= 0) return false;
+    if (following?.joinedBy !== '\n' || this.submitIndex(following) >= 0) return false;
     const word = rawText(following.words[0]);
     if (word.startsWith('-')) return true;
     return /[./]/.test(word) && programIndex(args.map(({ value }) => value)) >= args.length;
@@ -169,18 +105,14 @@ class ScriptReader {
 
   /** The variables that the text hands to `spark-submit`, of those that it reads. */
   private environmentOf(prefix: Word[]): Properties {
-    const environment: Variables = new Map([...this.exported].map((name) => [name, this.variables.get(name)]));
-    const user = sudoUser(prefix.flatMap((word) => expand(word, this.variables)).map(({ value }) => value));
-    if (user) environment.set('HADOOP_USER_NAME', /^[$<`]/.test(user) ? undefined : user);
-    for (const word of prefix.filter(isAssignment)) environment.set(...assignment(word, this.variables));
-    const read = [...environment].filter(([name]) =>
-      /^(HADOOP_USER_NAME|SPARK_(DRIVER|EXECUTOR)_(MEMORY|CORES))$/.test(name),
-    );
-    const unknown = read.find(([, value]) => value === undefined);
-    if (unknown) {
-      throw new Error(`No value is known for ${user?.match(/^[$<`].*/)?.[0] ?? unknown[0]}. Write its value in.`);
-    }
-    return Object.fromEntries(read) as Properties;
+    const environment = this.variables.exportedOf(SUBMIT_VARIABLES);
+    const user = sudoUser(this.variables.expand(prefix).map(({ value }) => value));
+    if (user && /^[$<`]/.test(user)) throw new Error(`No value is known for ${user}. Write the user's name in.`);
+    if (user) environment.set('HADOOP_USER_NAME', user);
+    for (const word of prefix.filter(isAssignment)) environment.set(...this.variables.assignment(word));
+    const unknown = SUBMIT_VARIABLES.find((name) => environment.has(name) && environment.get(name) === undefined);
+    if (unknown) throw new Error(`No value is known for ${unknown}. Write its value in.`);
+    return Object.fromEntries(environment) as Properties;
   }
 }
 

@@ -14,8 +14,8 @@ export interface ShellCommand {
   readonly words: Word[];
   /** What a shell would have read differently. */
   readonly repairs: Set<string>;
-  /** Whether a line break ends it, rather than `;`, `&` or `|`. */
-  endsAtNewline: boolean;
+  /** What joins it to the command before: an operator such as `;` or `&&`, or else a line break. */
+  readonly joinedBy: string;
 }
 
 const BLANK = /[^\S\n]+/y;
@@ -25,7 +25,7 @@ const FLATTENED_CONTINUATION = /\\([^\S\n]+|$)/y;
 const COMMENT = /#.*/y;
 const PLACEHOLDER = /<[A-Za-z](?:[^<>\n]|<[^<>\n]*>){0,80}(?<!\s\d?)>|\{\{ [^{}\n]{1,80} \}\}/y;
 const REDIRECTION = /(?:\d{0,2}[<>]{1,3}|&>>?)&?/y;
-const SEPARATOR = /[;&|]+/y;
+const SEPARATOR = /[;&|]+|\n/y;
 const PLAIN = /[^\s\\'"‘“$`<>;&|{]+|[^]/y;
 const CDKTF_TOKEN = /\$\{TfToken\[[^\]]*\]\}/y;
 const VARIABLE = /\$([A-Za-z_]\w*)|\$\{([A-Za-z_]\w*)(?:(:?)[-=]([^${}`'"]*))?\}/y;
@@ -63,8 +63,8 @@ class Splitter {
     return match;
   }
 
-  private startCommand(): void {
-    this.command = { line: this.line, words: [], repairs: new Set(), endsAtNewline: false };
+  private startCommand(joinedBy = '\n'): void {
+    this.command = { line: this.line, words: [], repairs: new Set(), joinedBy };
     this.commands.push(this.command);
   }
 
@@ -111,12 +111,11 @@ class Splitter {
       this.endWord();
       this.wordIsRedirectTarget = true;
     } else {
-      const newline = this.take(/\n/y);
-      if (!newline && !this.take(SEPARATOR)) return false;
+      const separator = this.take(SEPARATOR)?.[0];
+      if (!separator) return false;
       this.endWord();
       this.wordIsRedirectTarget = false;
-      this.command.endsAtNewline = newline !== null;
-      this.startCommand();
+      this.startCommand(this.command.words.length > 0 ? separator : this.command.joinedBy);
     }
     return true;
   }

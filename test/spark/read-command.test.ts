@@ -28,12 +28,13 @@ describe('a pasted command', () => {
       'in a code fence': `\`\`\`bash\nspark-submit ${FLAGS} job.py x # nightly\n\`\`\``,
       'with odd spaces': `spark-submit\u00a0${FLAGS}\u3000job.py\u200b\tx`,
       'without the program name': `${FLAGS} job.py x`,
+      'through variables': `RUN=$HOME/bin/spark-submit\ntest -x $RUN || exit\ndeclare O=--master; O+=' yarn'\n$RUN $O ${FLAGS.slice(14)} job.py x`,
       'in a script':
         '#!/bin/sh\n# spark-submit old.py\nQ=etl\nexport N="a b" M="--master yarn"\necho running spark-submit\n' +
         'spark-submit $M $NONE --name "$N" --queue=${Q} ${MAIN:-job.py} x\nexit 0',
     }),
   )('is read %s', (_, text) => {
-    const application = read(text, { variables: { NONE: '' } });
+    const application = read(text, { variables: { NONE: '', HOME: '/home/me' } });
     expect(application.submitArguments).toEqual(ARGUMENTS);
     expect(application.warnings).toEqual([]);
   });
@@ -58,6 +59,8 @@ describe('a pasted command', () => {
   test.each([
     ['spark-submit --queue $Q --name "${N}" job.py $Q', 'No value is known for $Q, ${N}.'],
     ['if true; then\nQ=a\nelse Q=b\nfi\nspark-submit --queue ${Q:-c} job.py', 'No value is known for ${Q:-c}.'],
+    ['Q=a\n[ -n "$1" ] &&\n  Q=b\nspark-submit --queue $Q job.py', 'No value is known for $Q.'],
+    ['Q=a; read -r Q; spark-submit --queue $Q job.py', 'No value is known for $Q.'],
     ['D=$(date)\nspark-submit job.py $D', 'No value is known for $D.'],
     ['spark-submit ~/job.py', 'No value is known for ~.'],
     ['sudo -u $WHO spark-submit job.py', 'No value is known for $WHO.'],
@@ -82,7 +85,7 @@ describe('a pasted command', () => {
 
   test('is refused when it is too long, or its variables grow too long', () => {
     expect(() => read('x'.repeat(300_000))).toThrow('At most 262144 are read');
-    expect(() => read(`A=aa\n${'A=$A$A\n'.repeat(40)}spark-submit a.py`)).toThrow('$A grows past');
+    expect(() => read(`A=aa\n${'A=$A$A\n'.repeat(40)}spark-submit a.py`)).toThrow('variables expand to more than');
   });
 
   test("keeps what only looks like a placeholder or one of Spark's flags", () => {
@@ -91,6 +94,7 @@ describe('a pasted command', () => {
     );
     expect(application.options.arguments).toEqual(['<row>', '--queue', 'q', '${TfToken[TOKEN.1]}']);
     expect(application.warnings).toEqual([expect.stringContaining('--queue comes after a.py')]);
+    expect(read('spark-submit --master yarn --name my job a.py').warnings[0]).toContain('Spark takes "job" for');
   });
 
   test.each([
