@@ -36,11 +36,7 @@ export class SparkDefaults {
     this.warnings = [
       ...(oldMode ? [`Spark now refuses the master ${master}. It is read as yarn, in ${oldMode} mode.`] : []),
       ...keyWarnings({ ...this.properties, ...settings.sparkProperties }),
-      ...Object.entries(this.properties)
-        .filter(([, value]) => /\s#/.test(value))
-        .map(
-          ([key, value]) => `The value of ${key} is "${value}": a "#" starts a comment only at the start of a line.`,
-        ),
+      ...Object.entries(this.properties).flatMap(([key, value]) => valueWarning(key, value) ?? []),
     ];
     this.local = { ...this.properties, ...(oldMode && { 'spark.master': 'yarn', 'spark.submit.deployMode': oldMode }) };
   }
@@ -90,6 +86,14 @@ export class SparkDefaults {
     copy.local = local;
     return copy;
   }
+}
+
+/** Habits from other formats, which this one takes literally. */
+function valueWarning(key: string, value: string): string | undefined {
+  if (/\s#/.test(value))
+    return `The value of ${key} is "${value}": a "#" starts a comment only at the start of a line.`;
+  const isQuoted = /^("[^"]*"|'[^']*')$/.test(value) && !key.endsWith('JavaOptions');
+  return isQuoted ? `The value of ${key} is ${value}, quotes included. Spark does not remove them.` : undefined;
 }
 
 function keysMatching(pattern: string, keys: string[]): string[] {

@@ -14,7 +14,7 @@ export interface SparkRefusal {
 
 /** What the writer of a malformed size such as `1.5g` or `2 GiB` meant. */
 function intendedSize(text: string): string {
-  const [, amount, unit] = /^\s*(\d+(?:\.\d+)?)\s*([kmgt]?)/i.exec(text) ?? [];
+  const [, amount, unit] = /^[\s"']*(\d+(?:\.\d+)?)\s*([kmgt]?)/i.exec(text) ?? [];
   const mb = amount && Math.ceil((Number(amount) * parseBytes(`1${unit}`, MEBIBYTE)!) / MEBIBYTE);
   return mb ? `${mb}m` : '1g';
 }
@@ -65,7 +65,9 @@ export class PropertyReader {
   }
 
   integer(key: string): number | undefined {
-    return this.parsed(key, parseInteger, 'a whole number', (text) => String(parseInteger(`${parseInt(text)}`) || 1));
+    return this.parsed(key, parseInteger, 'a whole number', (text) =>
+      String(parseInteger(/\d+/.exec(text)?.[0] ?? '') || 1),
+    );
   }
 
   decimal(key: string): number | undefined {
@@ -73,7 +75,7 @@ export class PropertyReader {
   }
 
   boolean(key: string): boolean | undefined {
-    return this.parsed(key, parseBoolean, 'true or false', (text) => String(/^\s*(true|yes|on|1)/i.test(text)));
+    return this.parsed(key, parseBoolean, 'true or false', (text) => String(/^[\s"']*(true|yes|on|1)/i.test(text)));
   }
 
   assume<T extends number | boolean>(key: string, value: T, unit = ''): T {
@@ -90,7 +92,10 @@ export class PropertyReader {
   }
 
   private expanded(key: string): string | undefined {
-    return this.properties[key]?.replace(/\$\{(spark\.[\w.-]+)\}/g, (reference, to) => this.properties[to] ?? reference);
+    return this.properties[key]?.replace(
+      /\$\{(spark\.[\w.-]+)\}/g,
+      (reference, to) => this.properties[to] ?? reference,
+    );
   }
 
   private parsed<T>(key: string, parse: (text: string) => T | undefined, form: string, fix: (text: string) => string) {

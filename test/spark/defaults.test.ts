@@ -37,12 +37,14 @@ describe('a spark-defaults.conf', () => {
   });
 
   test('draws warnings for lines that do not do what they seem to', () => {
-    const text = 'spark.master yarn-client\nspark.executor.num 2\nspark.executor.cores 2 # was 4\n__proto__ 1';
+    const text =
+      'spark.master yarn-client\nspark.executor.num 2\nspark.executor.cores 2 # was 4\n__proto__ 1\nspark.a "b"';
     expect(SparkDefaults.fromText(text).warnings).toEqual([
       'Spark now refuses the master yarn-client. It is read as yarn, in client mode.',
       'Apache Spark does not read spark.executor.num. Did you mean spark.executor.instances?',
       expect.stringContaining('Spark ignores "__proto__"'),
       expect.stringContaining('The value of spark.executor.cores is "2 # was 4"'),
+      expect.stringContaining('quotes included'),
     ]);
   });
 });

@@ -66,6 +66,7 @@ test.each([
 
 test.each([
   ['--executor-memory 1.5g', 'executor.memory', '1536m'],
+  ['--executor-memory "4g"', 'executor.memory', '4096m'],
   ['--executor-memory 2GiB', 'executor.memory', '2048m'],
   ['--executor-memory 2048', 'executor.memory', '2048m'],
   ['--executor-memory 449m', 'executor.memory', '512m'],
