@@ -54,6 +54,12 @@ export class Request {
     return { ...size, ...(ignoresVcores && { vcores: 1 }), label: this.ownLabel ?? defaultLabel ?? '' };
   }
 
+  /** The ApplicationMaster as the AM limits count it: as it was rounded and labelled at submission. */
+  get accounted(): Container {
+    const granted = this.granted(this.rules?.defaultLabel);
+    return { ...granted, ...componentMin(granted, this.maximum) };
+  }
+
   describe({ memoryMb, vcores, label }: Container): ContainerForecast {
     const { asked, cluster } = this;
     const origin =
@@ -97,7 +103,7 @@ export class Request {
   }
 
   /** The label that the request carries before the queue has a say. */
-  private get ownLabel(): string | undefined {
+  get ownLabel(): string | undefined {
     const { site, version } = this.cluster;
     // Only an application that is itself labelled may use an enforced partition, and Spark labels only its requests.
     const enforced = parseList(site.get('yarn.node-labels.exclusive-enforced-partitions') ?? '');
@@ -125,7 +131,7 @@ export class Request {
     const roomier: Edit[] = [
       ...(aboveQueue ? rules!.raiseAllocation({ ...rules!.maximumAllocation, [dimension]: need }) : []),
       ...(aboveSetting ? [inSite(key, need)] : []),
-      ...(aboveNodes ? new Nodes(cluster.nodes, true, true).large(this.granted(), this.granted().label) : []),
+      ...(aboveNodes ? new Nodes(cluster, true, true).large(this.granted(), this.granted().label) : []),
     ];
     const sum = dimension === 'vcores' ? '' : ` (${asked.parts.map(({ mb, name }) => `${mb} ${name}`).join(' + ')})`;
     return {
@@ -154,7 +160,7 @@ export class Request {
     if (!rules.accessibleLabels.has(label) && !rules.accessibleLabels.has('*')) {
       return refusal('label', `which ${rules.queue} may not use`, [rules.admitLabel(label)]);
     }
-    const node = new Nodes(cluster.nodes, true, true).large(this.granted(), label);
+    const node = new Nodes(cluster, true, true).large(this.granted(), label);
     return cluster.partitionTotals.has(label) ? [] : refusal('label', 'which no node has', [node]);
   }
 }

@@ -37,7 +37,7 @@ export interface ContainerForecast {
   readonly nodeLabel?: string;
 }
 
-/** The two differ only where unlike nodes make it matter which one holds the ApplicationMaster. */
+/** The two differ only where it matters which node holds the ApplicationMaster, or which fills up first. */
 export interface ExecutorRange {
   readonly min: number;
   readonly max: number;
@@ -118,8 +118,8 @@ export interface Forecast {
   /** How many copies start when the user submits many together. They then share the queue's room for executors. */
   readonly concurrentCopies: number;
   /**
-   * The limit that keeps a further copy from starting: one of the above, `am-limit`, `user-am-limit` or
-   * `maximum-applications`.
+   * The limit that keeps a further copy from starting: one of the above, `am-limit`, `user-am-limit`,
+   * `maximum-applications`, or `created-queue` where the queue made for the first copy refuses the second.
    *
    * @default - the job does not start
    */

@@ -12,6 +12,8 @@ export interface Submission {
   readonly queue: string;
   readonly tags: readonly string[];
   readonly priority?: number;
+  /** Whether the ApplicationMaster's request names a label, or there is no such request. */
+  readonly needsNoDefaultLabel: boolean;
 }
 
 /** Something that caps a number of containers or applications. */
@@ -30,6 +32,8 @@ export interface Bound {
   readonly count: number;
   /** Absent when all that was asked for is granted. */
   readonly limit?: Limit;
+  /** Whether a reservation that counts against the limit can never be traded for a container on another node. */
+  readonly strandsReservations?: boolean;
 }
 
 /** A problem, before any fix has been tried. */
@@ -86,6 +90,8 @@ export interface Landing {
   /** Absent where the queue does not exist at that moment, as for the job that creates it. */
   readonly masterRules?: RequestRules;
   readonly executorRules?: RequestRules;
+  /** What a second copy meets, where the first has had its queue created. */
+  readonly again?: () => Landing;
   /** Why the model cannot tell. */
   readonly unknown?: string;
 }

@@ -1,7 +1,8 @@
 import { Container, Limit } from './model';
 import { dial, Edit, Remedy } from './remedies';
 import { NodeSet } from '../queues/cluster';
-import { eachDimension, NONE, Resource } from '../queues/resource';
+import { Environment } from '../queues/environment';
+import { eachDimension, multiply, NONE, Resource, sum } from '../queues/resource';
 import { inLabel } from '../queues/wording';
 import { Size } from '../units';
 
@@ -18,13 +19,25 @@ export function timesFitting(container: Resource, room: Resource, used: Resource
   return Math.max(0, Math.floor(Math.min(times.memoryMb, countsVcores ? times.vcores : Infinity)));
 }
 
+/** Nodes that have the same room for one kind of container. */
+export interface Vacancy {
+  readonly nodes: number;
+  readonly slots: number;
+  /** Whether YARN, once such a node is full, reserves it for one more. */
+  readonly reserves: boolean;
+}
+
 /** The nodes of a cluster, as places for containers. A container never spans two nodes. */
 export class Nodes {
+  private readonly sets: readonly NodeSet[];
+
   constructor(
-    private readonly sets: readonly NodeSet[],
+    private readonly cluster: Environment,
     private readonly countsVcores: boolean,
     private readonly honoursLabels: boolean,
-  ) {}
+  ) {
+    this.sets = cluster.nodes;
+  }
 
   /** The nodes that such a container may go to. */
   for({ label }: Container): NodeSet[] {
@@ -38,9 +51,19 @@ export class Nodes {
 
   /** @param taken what one node of `host` has given to the ApplicationMaster */
   slots(container: Resource, sets: NodeSet[], host?: NodeSet, taken = NONE): number {
-    const onOne = (set: NodeSet, used: Resource) => timesFitting(container, sizeOf(set), used, this.countsVcores);
-    const inSet = (set: NodeSet) => (set.count - 1) * onOne(set, NONE) + onOne(set, set === host ? taken : NONE);
-    return sets.reduce((total, set) => total + inSet(set), 0);
+    return this.vacancies(container, sets, host, taken).reduce((total, { nodes, slots }) => total + nodes * slots, 0);
+  }
+
+  vacancies(container: Resource, sets: NodeSet[], host?: NodeSet, taken = NONE): Vacancy[] {
+    const vacancy = (set: NodeSet, nodes: number, used: Resource) => {
+      const fitting = (size: Resource, beside: Resource) => timesFitting(size, sizeOf(set), beside, this.countsVcores);
+      const slots = fitting(container, used);
+      const whenFull = sum([used, multiply(container, slots)]);
+      return { nodes, slots, reserves: fitting(container, NONE) > 0 && fitting(this.cluster.minimumAllocation, whenFull) > 0 };
+    };
+    return sets.flatMap((set) =>
+      set === host ? [vacancy(set, 1, taken), vacancy(set, set.count - 1, NONE)] : [vacancy(set, set.count, NONE)],
+    );
   }
 
   limit(container: Container): Limit {

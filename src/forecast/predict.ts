@@ -32,11 +32,16 @@ export interface Prediction {
 
 const NOTHING_RUNS = { executors: { min: 0, max: 0 }, guaranteedExecutors: 0, copies: { count: 0 } };
 
+const ONLY_THE_FIRST: Bound = {
+  count: 1,
+  limit: { id: 'created-queue', text: 'the rules of the queue that the first copy creates', remedies: [] },
+};
+
 export function predict(scenario: Scenario): Prediction {
   const requests = sparkRequests(scenario.application, scenario.spark);
   const cluster = scenario.stage.checked.resolved;
   if (!cluster) return unknown(requests, 'the layout holds a value that is known only after synthesis');
-  const submission = submissionOf(scenario, requests);
+  const submission = submissionOf(scenario, cluster, requests);
   const landing = submit(scenario, cluster, submission);
   const sparkRefusals = requests.refusals.map(({ key, message, fix }) => ({
     id: `spark:${key}`,
@@ -75,8 +80,8 @@ export function predict(scenario: Scenario): Prediction {
   }
 
   // YARN sees the executors' request only once the ApplicationMaster runs.
-  const allocator = new Allocator(cluster.nodes, leaf, master, executor);
-  const copies = allocator.masters();
+  const allocator = new Allocator(cluster, leaf, master, executor);
+  const copies = allocator.masters(isUnmanaged ? master : masterRequest.accounted);
   if (copies.count === 0) {
     const obstacles = [stuck(leaf, master, requests.applicationMaster, copies.limit!), ...ofExecutors];
     return { ...common, ...NOTHING_RUNS, outcome: Outcome.STUCK, limit: copies.limit, obstacles };
@@ -92,22 +97,31 @@ export function predict(scenario: Scenario): Prediction {
     executors,
     guaranteedExecutors: Math.min(executors.min, allocator.guaranteedExecutors()),
     limit,
-    copies,
+    copies: refusesSecondCopy(cluster, landing, requests) ? ONLY_THE_FIRST : copies,
     obstacles: limit && isShort ? [shortage(leaf, executor, requests, executors, limit)] : [],
     assumed: { ...common.assumed, ...ignoredVcores(cluster, requests, executor, executors.max) },
   };
 }
 
-function submissionOf({ application, spark, user, groups }: Scenario, requests: SparkRequests): Submission {
+function submissionOf({ application, spark, user, groups }: Scenario, cluster: Resolved, requests: SparkRequests): Submission {
   const { location, mainClass } = application.code;
   const name = application.effectiveProperties(spark.defaults)['spark.app.name'] ?? mainClass ?? location.split('/').pop();
-  return { user, groups, name, queue: requests.queue, tags: requests.tags, priority: requests.priority };
+  const { queue, tags, priority, applicationMaster, unmanagedApplicationMaster } = requests;
+  const isLabelled = new Request(cluster, 'master', applicationMaster).ownLabel !== undefined;
+  return { user, groups, name, queue, tags, priority, needsNoDefaultLabel: isLabelled || unmanagedApplicationMaster };
 }
 
 function submit({ stage: { layout } }: Scenario, cluster: Resolved, submission: Submission): Landing {
   if (cluster.kind === 'capacity') return submitToCapacity(cluster, submission);
   const hasPolicy = layout.kind === 'fair' && layout.allocations.children.some(({ name }) => name === 'queuePlacementPolicy');
   return submitToFair(cluster, submission, hasPolicy);
+}
+
+/** The job that creates a queue is not checked in the same way as those that find it there. */
+function refusesSecondCopy(cluster: Resolved, { again }: Landing, { applicationMaster }: SparkRequests): boolean {
+  if (!again) return false;
+  const { refusals, masterRules } = again();
+  return refusals.length + new Request(cluster, 'master', applicationMaster, masterRules).refusals().length > 0;
 }
 
 function whyUnknown(cluster: Resolved, { unresolved, outsideModel }: SparkRequests, who: Submission) {

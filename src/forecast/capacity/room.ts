@@ -8,6 +8,7 @@ import { lineageOf } from '../access';
 import { Bound, Container, Limit } from '../model';
 import { describeSize, Nodes } from '../nodes';
 import { dial, inLayout, Remedy, unlessSet } from '../remedies';
+import { firstWhere } from '../search';
 
 const FACTOR = 'user-limit-factor';
 const HIGHEST_FACTOR = 100_000;
@@ -45,21 +46,26 @@ export class QueueRoom {
     const userLimit = this.userLimit();
     const ofLeaf = current.at(-1)!;
 
-    for (let count = 0; count < most; count++) {
-      const used = eachDimension((each) => beside[each] + count * container[each]);
-      const after = sum([used, container]);
+    const usedBy = (count: number) => eachDimension((each) => beside[each] + count * container[each]);
+    const fullQueue = (used: Resource) => {
       const headroom = eachDimension((each) => ofLeaf.size[each] - used[each]);
       const hasHeadroom =
         version === '3.3' ? calculator.compare(total, headroom, container) >= 0 : calculator.fitsIn(container, headroom);
-      const full =
-        this.maximums.find(({ size }) => !calculator.fitsIn(after, size)) ??
+      return (
+        this.maximums.find(({ size }) => !calculator.fitsIn(sum([used, container]), size)) ??
         current.find(({ size }) => calculator.compare(total, used, size) >= 0) ??
-        (hasHeadroom ? undefined : ofLeaf);
-      if (full) return { count, limit: this.maximumOf(full.queue) };
-      // Usage is compared before the container is added, so a user passes the limit by up to one container.
-      if (calculator.compare(total, used, userLimit) > 0) return { count, limit: this.limitOfUser(userLimit) };
-    }
-    return { count: most };
+        (hasHeadroom ? undefined : ofLeaf)
+      );
+    };
+    // Usage is compared before the container is added, so a user passes the limit by up to one container.
+    const isOverLimit = (used: Resource) => calculator.compare(total, used, userLimit) > 0;
+
+    const count = firstWhere(0, most - 1, (granted) => !!fullQueue(usedBy(granted)) || isOverLimit(usedBy(granted)));
+    if (count === most) return { count };
+    const full = fullQueue(usedBy(count));
+    if (full) return { count, limit: this.maximumOf(full.queue) };
+    const strandsReservations = !calculator.fitsIn(usedBy(count), sum([userLimit, container]));
+    return { count, limit: this.limitOfUser(userLimit), strandsReservations };
   }
 
   /** The limit that each queue works with: its maximum, or what its parent hands down in whole minimum allocations. */
@@ -113,7 +119,7 @@ export class QueueRoom {
 
   private maximumOf(queue: ResolvedCapacityQueue): Limit {
     const { cluster, container } = this;
-    const nodes = new Nodes(cluster.nodes, cluster.calculator.kind === 'dominant', true).limit(container);
+    const nodes = new Nodes(cluster, cluster.calculator.kind === 'dominant', true).limit(container);
     if (!queue.parent) return nodes;
     const { maximum } = partitionOf(queue, container.label);
     return {

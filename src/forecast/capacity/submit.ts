@@ -37,8 +37,12 @@ export function submitToCapacity(cluster: ResolvedCapacity, submission: Submissi
     return refused({ id: 'queue', message: `${queue.path} is a parent, and only leaves take jobs.`, remedies: [] }, assumed);
   }
 
+  const known = findQueue(landed.cluster, name);
+  if (!known && !submission.needsNoDefaultLabel) return refused(noSuchQueue(landed.cluster, name, ''), assumed);
+
   const atSubmission = findQueue(cluster, carried);
-  const guard = existing || !old ? queue : queue.parent!;
+  // A template's ACLs count since Hadoop 3.4, and even then only for the job that creates the queue.
+  const guard = old || existing ? lineageOf(queue).find(({ origin }) => origin === 'listed')! : queue;
   const denials = [
     ...(mayEnter(guard, submission) ? [] : [accessDenied(guard, submission, keyOf(guard, 'acl_submit_applications'))]),
     ...(atSubmission?.isLeaf ? priorityRefusals(cluster, atSubmission, submission) : []),
@@ -50,7 +54,8 @@ export function submitToCapacity(cluster: ResolvedCapacity, submission: Submissi
     leaf,
     placement: describePlacement(submission, mapped, !existing),
     masterRules: rulesOf(atSubmission),
-    executorRules: rulesOf(findQueue(landed.cluster, name)),
+    executorRules: rulesOf(known),
+    again: existing ? undefined : () => submitToCapacity(landed.cluster, submission),
   };
 }
 

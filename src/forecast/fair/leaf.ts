@@ -6,6 +6,7 @@ import { lineageOf } from '../access';
 import { Bound, Container, LeafQueue, Limit, Obstacle, tightest } from '../model';
 import { describeSize, Nodes, timesFitting } from '../nodes';
 import { dial, inLayout, Remedy } from '../remedies';
+import { firstWhere } from '../search';
 
 /** A leaf of the Fair Scheduler, while it is the only queue with applications. */
 export class FairLeaf implements LeafQueue {
@@ -84,8 +85,7 @@ export class FairLeaf implements LeafQueue {
         const free = cluster.total[each] - started * master[each];
         return Math.ceil((share[each] || Math.min(free, queue.maximum[each])) * queue.maxAmShare);
       });
-    let count = 0;
-    while (fitsIn(multiply(master, count + 1), roomAfter(count))) count++;
+    const count = firstWhere(0, Infinity, (started) => !fitsIn(multiply(master, started + 1), roomAfter(started)));
 
     const isSet = (queue.declared?.maxAMShare ?? cluster.defaults.maxAMShare) !== undefined;
     const set = (value: number) => [inLayout(`${queue.path}.maxAMShare`, value)];
@@ -100,7 +100,7 @@ export class FairLeaf implements LeafQueue {
   }
 
   private maximumOf(queue: ResolvedFairQueue, container: Container): Limit {
-    const { total, nodes } = this.cluster;
+    const { total } = this.cluster;
     const maximum = componentMin(queue.maximum, total);
     const enoughFor = (memoryMb: number) => {
       const vcores = Math.floor(memoryMb / container.memoryMb) * container.vcores;
@@ -113,7 +113,7 @@ export class FairLeaf implements LeafQueue {
       id: 'queue-maximum',
       queue: queue.path,
       text: `the maxResources of ${queue.path} (${describeSize(maximum, true)})`,
-      remedies: [raise, ...new Nodes(nodes, true, false).limit(container).remedies],
+      remedies: [raise, ...new Nodes(this.cluster, true, false).limit(container).remedies],
     };
   }
 }

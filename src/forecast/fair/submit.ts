@@ -35,6 +35,7 @@ export function submitToFair(cluster: ResolvedFair, submission: Submission, hasP
     placement: `chosen by the placement rule ${rule.name}${existing ? '' : ', and created for it'}`,
     masterRules: existing && rulesOf(existing),
     executorRules: rulesOf(queue),
+    again: existing ? undefined : () => submitToFair(grown, submission, hasPolicy),
   };
 }
 
