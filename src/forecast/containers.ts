@@ -1,7 +1,7 @@
 import { ContainerForecast } from './forecast';
 import { Assumed, Container, Obstacle, RequestRules } from './model';
 import { Nodes, sizeOf } from './nodes';
-import { Edit, inJob, inSite, jobEdits, Remedy, unlessSet } from './remedies';
+import { Dial, dial, Edit, inJob, inSite, jobEdits, Remedy, unlessSet } from './remedies';
 import { parseList } from '../queues/access';
 import { Switch } from '../queues/layout';
 import { Resolved } from '../queues/resolved';
@@ -88,6 +88,20 @@ export class Request {
     };
   }
 
+  /** Less memory, one step of rounding at a time, or fewer cores. */
+  shrinking(): Dial[] {
+    const { asked, step } = this;
+    const steps = Math.ceil(asked.memoryMb / step.memoryMb);
+    const lessMemory = (fewer: number) => {
+      const properties = shrinkToFit(asked, (steps - fewer) * step.memoryMb);
+      return properties && jobEdits(properties);
+    };
+    return [
+      { from: 0, to: steps - 1, at: lessMemory },
+      dial(0, asked.vcores - 1, (fewer) => [inJob(asked.vcoresKey, asked.vcores - fewer)]),
+    ];
+  }
+
   refusals(): Obstacle[] {
     const tooLarge = DIMENSIONS.filter((each) => this.asked[each] > this.maximum[each]);
     return [...tooLarge.map((each) => this.tooLarge(each)), ...this.labelRefusals()];
@@ -119,7 +133,7 @@ export class Request {
     const aboveSetting = need > cluster.maximumAllocation[dimension];
     const aboveNodes = cluster.nodes.length > 0 && cluster.nodes.every((set) => need > sizeOf(set)[dimension]);
     const ofQueue = rules?.maximumAllocation[dimension] ?? Infinity;
-    const aboveQueue = need > ofQueue && ofQueue !== cluster.maximumAllocation[dimension];
+    const aboveQueue = need > ofQueue && rules!.setsAllocation[dimension];
     const source =
       most === cluster.maximumAllocation[dimension]
         ? key

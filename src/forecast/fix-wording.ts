@@ -19,7 +19,7 @@ export function fixOf(scenario: Scenario, edits: Edit[]): ForecastFix {
 }
 
 function describeEdit({ stage }: Scenario, edit: Edit): string {
-  if (edit.target === 'nodes') return describeNodes(stage.checked.resolved!.nodes, edit.nodes);
+  if (edit.target === 'nodes') return describeNodes(stage.resolved!.nodes, edit.nodes);
   const { target, key } = edit;
   const value = /^\S+$/.test(edit.value) ? edit.value : `"${edit.value}"`;
   if (target === 'yarnSite') return `set ${key} to ${value} in yarn-site`;

@@ -35,6 +35,8 @@ const editsOf = ({ remedy, value }: Step) =>
   Array.isArray(remedy) ? remedy : value === remedy.from ? [] : remedy.at(value);
 
 class Search {
+  private readonly tried = new Map<string, Prediction | undefined>();
+
   constructor(
     private readonly scenario: Scenario,
     private readonly before: Prediction,
@@ -53,7 +55,7 @@ class Search {
         const after = this.trySteps(steps.map((each) => (each === step ? { ...step, value } : each)));
         return !!after && !this.remaining(after);
       };
-      step.value = firstWhere(step.remedy.from, step.value - 1, isEnough);
+      step.value = firstWhere(step.remedy.from + (steps.length === 1 ? 1 : 0), step.value - 1, isEnough);
     }
     return this.isNoWorse(this.trySteps(steps)!) ? merged(steps) : undefined;
   }
@@ -89,7 +91,7 @@ class Search {
   anotherQueue(): Edit[] | undefined {
     const { stage, application, spark } = this.scenario;
     const asked = application.effectiveProperties(spark.defaults)['spark.yarn.queue'] ?? 'default';
-    const leaves = [...(stage.checked.resolved?.queues.values() ?? [])].filter(({ isLeaf }) => isLeaf);
+    const leaves = [...(stage.resolved?.queues.values() ?? [])].filter(({ isLeaf }) => isLeaf);
     const paths = new Map(leaves.map(({ path, name }) => [asked.includes('.') ? path : name, path]));
     const closest = paths.get(nearest(asked, paths.keys()) ?? '');
     const candidates = [...new Set([closest ?? [], leaves.map(({ path }) => path)].flat())].slice(0, MOST_QUEUES_TRIED);
@@ -109,9 +111,12 @@ class Search {
 
   /** Undefined where the ResourceManager would refuse the changed layout. */
   private tryOut(edits: Edit[]): Prediction | undefined {
-    const scenario = edited(this.scenario, edits);
-    const after = scenario.stage.checked.resolved && predict(scenario);
-    return after?.outcome === Outcome.UNKNOWN ? undefined : after;
+    const key = JSON.stringify(edits);
+    if (!this.tried.has(key)) {
+      const after = predict(edited(this.scenario, edits));
+      this.tried.set(key, after.outcome === Outcome.UNKNOWN ? undefined : after);
+    }
+    return this.tried.get(key);
   }
 
   private remaining({ obstacles }: Prediction): Obstacle | undefined {

@@ -1,5 +1,5 @@
 import { Edit, Remedy } from './remedies';
-import { Resource } from '../queues/resource';
+import { Dimension, Resource } from '../queues/resource';
 
 export type Assumed = Record<string, string>;
 
@@ -54,6 +54,8 @@ export interface Container extends Resource {
 export interface RequestRules {
   readonly queue: string;
   readonly maximumAllocation: Resource;
+  /** Whether that is the queue's own or an ancestor's, so that raising the cluster's is not enough. */
+  readonly setsAllocation: Record<Dimension, boolean>;
   readonly accessibleLabels: ReadonlySet<string>;
   readonly defaultLabel?: string;
   raiseAllocation(to: Resource): Edit[];

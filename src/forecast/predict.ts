@@ -5,7 +5,7 @@ import { submitToFair } from './fair/submit';
 import { ContainerForecast, ExecutorRange, Outcome } from './forecast';
 import { Assumed, Bound, Container, Landing, LeafQueue, Limit, Obstacle, Submission } from './model';
 import { describeSize } from './nodes';
-import { inJob, jobEdits, shrinking, unlessSet } from './remedies';
+import { inJob, jobEdits, Remedy, unlessSet } from './remedies';
 import { Scenario } from './scenario';
 import { ResourceCalculator } from '../queues/model/capacity-options';
 import { Resolved } from '../queues/resolved';
@@ -39,7 +39,7 @@ const ONLY_THE_FIRST: Bound = {
 
 export function predict(scenario: Scenario): Prediction {
   const requests = sparkRequests(scenario.application, scenario.spark);
-  const cluster = scenario.stage.checked.resolved;
+  const cluster = scenario.stage.resolved;
   if (!cluster) return unknown(requests, 'the layout holds a value that is known only after synthesis');
   const submission = submissionOf(scenario, cluster, requests);
   const landing = submit(scenario, cluster, submission);
@@ -83,13 +83,14 @@ export function predict(scenario: Scenario): Prediction {
   const allocator = new Allocator(cluster, leaf, master, executor);
   const copies = allocator.masters(isUnmanaged ? master : masterRequest.accounted);
   if (copies.count === 0) {
-    const obstacles = [stuck(leaf, master, requests.applicationMaster, copies.limit!), ...ofExecutors];
+    const obstacles = [stuck(leaf, master, masterRequest, copies.limit!), ...ofExecutors];
     return { ...common, ...NOTHING_RUNS, outcome: Outcome.STUCK, limit: copies.limit, obstacles };
   }
   if (ofExecutors.length > 0) return rejected(ofExecutors);
 
   const { limit, ...executors } = allocator.executors(requests.executors.maximum);
   const isStarved = executors.max === 0 && requests.executors.maximum > 0;
+  const smaller = [...executorRequest.shrinking(), ...(isUnmanaged ? [] : masterRequest.shrinking())];
   const isShort = isStarved || executors.min < Math.max(requests.executors.initial, 1);
   return {
     ...common,
@@ -98,7 +99,7 @@ export function predict(scenario: Scenario): Prediction {
     guaranteedExecutors: Math.min(executors.min, allocator.guaranteedExecutors()),
     limit,
     copies: refusesSecondCopy(cluster, landing, requests) ? ONLY_THE_FIRST : copies,
-    obstacles: limit && isShort ? [shortage(leaf, executor, requests, executors, limit)] : [],
+    obstacles: limit && isShort ? [shortage(describeSize(executor, leaf.countsVcores), requests.executors, executors, limit, smaller)] : [],
     assumed: { ...common.assumed, ...ignoredVcores(cluster, requests, executor, executors.max) },
   };
 }
@@ -148,20 +149,18 @@ function unknown(requests: SparkRequests, reason: string): Prediction {
   };
 }
 
-function stuck(leaf: LeafQueue, master: Container, request: ContainerRequest, limit: Limit): Obstacle {
+function stuck(leaf: LeafQueue, master: Container, request: Request, limit: Limit): Obstacle {
   const size = describeSize(master, leaf.countsVcores);
   const message = `The ApplicationMaster (${size}) never starts, because of ${limit.text}.`;
-  return { id: 'stuck', message, limit, remedies: shrinking(request) };
+  return { id: 'stuck', message, limit, remedies: request.shrinking() };
 }
 
-function shortage(leaf: LeafQueue, executor: Container, requests: SparkRequests, got: ExecutorRange, limit: Limit) {
-  const size = describeSize(executor, leaf.countsVcores);
-  const smaller = [...shrinking(requests.executor), ...shrinking(requests.applicationMaster)];
+function shortage(size: string, wanted: ExecutorCount, got: ExecutorRange, limit: Limit, smaller: Remedy[]): Obstacle {
   if (got.max === 0) {
     const message = `No executor (${size}) fits beside the ApplicationMaster, because of ${limit.text}.`;
     return { id: 'no-executors', message, limit, remedies: smaller };
   }
-  const { dynamic, initial } = requests.executors;
+  const { dynamic, initial } = wanted;
   const count = got.min < got.max ? `${got.min} to ${got.max}` : got.min;
   const message = `It gets ${count} of its ${dynamic ? 'initial ' : ''}${initial} executors (${size} each), because of ${limit.text}.`;
   const counts = ['minExecutors', 'initialExecutors'].map((name) => `spark.dynamicAllocation.${name}`);

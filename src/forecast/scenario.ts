@@ -1,5 +1,9 @@
 import { Edit } from './remedies';
-import { checkLayout, Checked } from '../queues/check';
+import { resolveCapacity } from '../queues/capacity/resolve';
+import { environmentOf } from '../queues/environment';
+import { resolveFair } from '../queues/fair/resolve';
+import { Findings } from '../queues/findings';
+import { Resolved } from '../queues/resolved';
 import { ClusterDescription } from '../queues/cluster';
 import { isQueueElement, queueNameOf } from '../queues/fair/elements';
 import { element, Layout, XmlElement } from '../queues/layout';
@@ -10,7 +14,8 @@ import { RequestOptions } from '../spark/requests';
 export interface Stage {
   readonly layout: Layout;
   readonly cluster: ClusterDescription;
-  readonly checked: Checked;
+  /** Absent where there are errors. */
+  readonly resolved?: Resolved;
 }
 
 /** All that a forecast depends on. */
@@ -22,8 +27,13 @@ export interface Scenario {
   readonly groups: readonly string[];
 }
 
+/** Resolves a layout without looking for warnings, since a search for fixes resolves many. */
 export function stageOf(layout: Layout, cluster: ClusterDescription): Stage {
-  return { layout, cluster, checked: checkLayout(layout, cluster) };
+  const findings = new Findings();
+  const environment = environmentOf(layout, cluster, findings);
+  const resolved =
+    layout.kind === 'fair' ? resolveFair(layout, environment, findings) : resolveCapacity(layout, environment, findings);
+  return { layout, cluster, resolved: findings.errors.length === 0 ? resolved : undefined };
 }
 
 export function propertiesIn(edits: readonly Edit[], target: Exclude<Edit['target'], 'nodes'>): Record<string, string> {

@@ -16,7 +16,7 @@ export const MOST_COPIES = 25;
 
 export class SchedulerOfText extends Scheduler {
   constructor(private readonly text: string) {
-    super();
+    super({});
   }
 
   public _layout(): Layout {

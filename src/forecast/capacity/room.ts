@@ -110,7 +110,7 @@ export class QueueRoom {
       queue: leaf.path,
       text: `the user limit of ${leaf.path} (${this.describe(size)}: ${formula})`,
       remedies: [
-        dial(Math.max(leaf.userLimitFactor, 0), HIGHEST_FACTOR, raise, 100),
+        dial(Math.max(leaf.userLimitFactor, 0), HIGHEST_FACTOR, raise, 10),
         ...(weight < 1 ? [[inLayout(keyOf(leaf, `user-settings.${user}.weight`), 1)]] : []),
       ],
       assumed: isSet ? {} : unlessSet(leaf.config, FACTOR, 1),
@@ -142,7 +142,7 @@ export class QueueRoom {
     }
     // A percentage is of the parent's maximum. Root's own is ignored for root, and still scales its children's.
     const rootIsScaled = maximumCapacity >= 1 && partitionOf(this.cluster.root, container.label).maximumCapacity < 1;
-    return [dial(0, 100, (percent) => set(percent, rootIsScaled ? this.cluster.root : queue))];
+    return [dial(rootIsScaled ? 0 : Math.max(maximumCapacity * 100, 0), 100, (percent) => set(percent, rootIsScaled ? this.cluster.root : queue))];
   }
 
   private describe(size: Resource): string {

@@ -91,9 +91,12 @@ function stopped(leaf: ResolvedCapacityQueue): Obstacle[] {
 
 function rulesOf(queue?: ResolvedCapacityQueue): RequestRules | undefined {
   if (!queue) return undefined;
+  const isSet = (unit: string) =>
+    lineageOf(queue).some(({ config }) => config.has('maximum-allocation') || config.has(`maximum-allocation-${unit}`));
   return {
     queue: queue.path,
     maximumAllocation: queue.isLeaf ? queue.maximumAllocation : UNLIMITED,
+    setsAllocation: { memoryMb: isSet('mb'), vcores: isSet('vcores') },
     accessibleLabels: queue.accessibleLabels,
     defaultLabel: queue.defaultLabel,
     raiseAllocation({ memoryMb, vcores }) {

@@ -58,6 +58,7 @@ function rulesOf({ path, maximumAllocation }: ResolvedFairQueue): RequestRules {
   return {
     queue: path,
     maximumAllocation,
+    setsAllocation: { memoryMb: true, vcores: true },
     accessibleLabels: new Set(),
     raiseAllocation: ({ memoryMb, vcores }) => [
       inLayout(`${path}.maxContainerAllocation`, `${Math.min(memoryMb, INT_MAX)} mb, ${Math.min(vcores, INT_MAX)} vcores`),
