@@ -29,7 +29,7 @@ export class Allocator {
     const { nodes, leaf, master } = this;
     const admitted = leaf.admits(accounted);
     if (master.memoryMb === 0) return admitted;
-    const onNodes = { count: nodes.slots(master, nodes.for(master)), limit: nodes.limit(master) };
+    const onNodes = { count: nodes.slots(master, nodes.for(master)), limit: nodes.limit(master, this.executor) };
     const inQueue = leaf.grants(master, NONE, Math.min(onNodes.count, admitted.count + 1));
     return tightest(onNodes, inQueue.limit ? inQueue : onNodes, admitted);
   }

@@ -1,7 +1,7 @@
 import { ContainerForecast } from './forecast';
 import { Assumed, Container, Obstacle, RequestRules } from './model';
 import { Nodes, sizeOf } from './nodes';
-import { Dial, dial, Edit, inJob, inSite, jobEdits, Remedy, unlessSet } from './remedies';
+import { dial, Edit, inJob, inSite, jobEdits, Remedy, unlessSet } from './remedies';
 import { parseList } from '../queues/access';
 import { Switch } from '../queues/layout';
 import { Resolved } from '../queues/resolved';
@@ -88,8 +88,8 @@ export class Request {
     };
   }
 
-  /** Less memory, one step of rounding at a time, or fewer cores. */
-  shrinking(): Dial[] {
+  /** Ways to make the container easier to place: less memory, one step of rounding at a time; fewer cores; no label. */
+  easing({ label }: Container): Remedy[] {
     const { asked, step } = this;
     const steps = Math.ceil(asked.memoryMb / step.memoryMb);
     const lessMemory = (fewer: number) => {
@@ -99,6 +99,7 @@ export class Request {
     return [
       { from: 0, to: steps - 1, at: lessMemory },
       dial(0, asked.vcores - 1, (fewer) => [inJob(asked.vcoresKey, asked.vcores - fewer)]),
+      ...(label ? [[inJob(asked.nodeLabelKey, '')]] : []),
     ];
   }
 

@@ -1,6 +1,7 @@
 import { ForecastFix } from './forecast';
 import { Edit } from './remedies';
-import { nodesIn, propertiesIn, Scenario } from './scenario';
+import { FIRST_FAIR_RULE, nodesIn, propertiesIn, Scenario } from './scenario';
+import { counted, sentence } from './wording';
 import { NodeSet } from '../queues/cluster';
 import { inLabel } from '../queues/wording';
 import { settingName } from '../spark/settings';
@@ -12,7 +13,7 @@ export function fixOf(scenario: Scenario, edits: Edit[]): ForecastFix {
     .filter(([, properties]) => Object.keys(properties).length > 0);
   const nodes = nodesIn(edits);
   return {
-    description: `${text[0].toUpperCase()}${text.slice(1)}.`,
+    description: sentence(text),
     ...Object.fromEntries(targets),
     ...(nodes && { nodes }),
   };
@@ -28,6 +29,7 @@ function describeEdit({ stage }: Scenario, edit: Edit): string {
     return `set ${prop ? `${prop} (${flag})` : key} to ${value}`;
   }
   if (stage.layout.kind === 'capacity') return `set ${key} to ${value}`;
+  if (key === FIRST_FAIR_RULE) return `put <rule name="${value}"/> first in queuePlacementPolicy`;
   const dot = key.lastIndexOf('.');
   return `set ${key.slice(dot + 1)} of ${key.slice(0, dot).replace(/^user\./, 'the user ')} to ${value}`;
 }
@@ -36,8 +38,8 @@ function describeEdit({ stage }: Scenario, edit: Edit): string {
 function describeNodes(before: readonly NodeSet[], after: NodeSet[]): string {
   const added = after.flatMap((set, index) => {
     const count = set.count - (before[index]?.count ?? 0);
-    const kind = `of ${set.memory} and ${set.vcores} vcores${inLabel(set.label ?? '')}`;
-    return count > 0 ? [`${count} node${count === 1 ? '' : 's'} ${kind}`] : [];
+    const kind = `of ${set.memory} and ${counted(set.vcores, 'vcore')}${inLabel(set.label ?? '')}`;
+    return count > 0 ? [`${counted(count, 'node')} ${kind}`] : [];
   });
   return `add ${added.join(' and ')}`;
 }

@@ -2,9 +2,10 @@ import { fixOf } from './fix-wording';
 import { ForecastFix, Outcome } from './forecast';
 import { Obstacle } from './model';
 import { predict, Prediction } from './predict';
-import { Edit, inJob, Remedy } from './remedies';
-import { edited, Scenario } from './scenario';
+import { Edit, inJob, inLayout, Remedy } from './remedies';
+import { edited, FIRST_FAIR_RULE, Scenario } from './scenario';
 import { firstWhere } from './search';
+import { CAPACITY_PREFIX } from '../queues/layout';
 import { nearest } from '../units/nearest';
 
 /** A looser limit can uncover another. A fix follows at most this many. */
@@ -17,10 +18,9 @@ const SHORTAGES = ['stuck', 'no-executors', 'too-few-executors'];
 /** Tries each remedy on the model, and keeps those that remove the obstacle. */
 export function fixesFor(scenario: Scenario, before: Prediction, obstacle: Obstacle): ForecastFix[] {
   const search = new Search(scenario, before, obstacle);
-  const remedies = [...obstacle.remedies, ...(obstacle.limit?.remedies ?? [])];
-  const found = remedies.map((remedy) => search.startingWith(remedy));
+  const found = obstacle.remedies.map((remedy) => search.startingWith(remedy));
   const fixes = found.filter((edits) => edits !== undefined);
-  const elsewhere = fixes.length === 0 || obstacle.id === 'access-denied' ? search.anotherQueue() : undefined;
+  const elsewhere = (fixes.length === 0 || obstacle.id === 'queue') && !obstacle.id.startsWith('spark:') ? search.anotherQueue() : undefined;
   const described = [...fixes, ...(elsewhere ? [elsewhere] : [])].map((edits) => fixOf(scenario, edits));
   return [...new Map(described.map((fix) => [fix.description, fix])).values()];
 }
@@ -89,20 +89,32 @@ class Search {
 
   /** The queue with the nearest name in which the job runs or, failing that, at least meets a later problem. */
   anotherQueue(): Edit[] | undefined {
-    const { stage, application, spark } = this.scenario;
+    const { stage, application, spark, user } = this.scenario;
     const asked = application.effectiveProperties(spark.defaults)['spark.yarn.queue'] ?? 'default';
-    const leaves = [...(stage.resolved?.queues.values() ?? [])].filter(({ isLeaf }) => isLeaf);
+    const queues = [...stage.resolved!.queues.values()];
+    const leaves = queues.filter(({ isLeaf }) => isLeaf);
     const paths = new Map(leaves.map(({ path, name }) => [asked.includes('.') ? path : name, path]));
     const closest = paths.get(nearest(asked, paths.keys()) ?? '');
-    const candidates = [...new Set([closest ?? [], leaves.map(({ path }) => path)].flat())].slice(0, MOST_QUEUES_TRIED);
-    const tried = candidates.map((path) => {
-      const edits = [inJob('spark.yarn.queue', path)];
-      return { edits, after: this.tryOut(edits) };
-    });
-    const helpful = tried.filter(({ after }) => after?.queue && !this.remaining(after));
-    return (
-      helpful.find(({ after }) => after!.outcome === Outcome.RUNS) ?? helpful.find(({ after }) => this.isNoWorse(after!))
-    )?.edits;
+    const creatable = queues.filter(({ isLeaf }) => !isLeaf).map(({ path }) => `${path}.${user.replaceAll('.', '_')}`);
+    const candidates = [...new Set([closest ?? [], leaves.map(({ path }) => path), creatable].flat())];
+
+    // Where placement rules overrule the job's choice, they must first be made to honour it.
+    const honour =
+      stage.layout.kind === 'fair'
+        ? inLayout(FIRST_FAIR_RULE, 'specified')
+        : inLayout(`${CAPACITY_PREFIX}queue-mappings-override.enable`, false);
+    for (const first of [[], [honour]]) {
+      let fallback: Edit[] | undefined;
+      for (const path of candidates.slice(0, MOST_QUEUES_TRIED)) {
+        const edits = [inJob('spark.yarn.queue', path), ...first];
+        const after = this.tryOut(edits);
+        if (!after?.queue || this.remaining(after)) continue;
+        if (after.outcome === Outcome.RUNS) return edits;
+        if (this.isNoWorse(after)) fallback ??= edits;
+      }
+      if (fallback) return fallback;
+    }
+    return undefined;
   }
 
   private trySteps(steps: Step[]): Prediction | undefined {

@@ -49,7 +49,8 @@ export interface ForecastFix {
   /** @default - the job stays as it is */
   readonly sparkProperties?: Record<string, string>;
   /**
-   * Keys of capacity-scheduler.xml, or elements of a Fair allocation file written as `root.etl.maxAMShare`.
+   * Keys of capacity-scheduler.xml, or elements of a Fair allocation file written as `root.etl.maxAMShare`,
+   * `user.ana.maxRunningApps` or `queuePlacementPolicy.firstRule`.
    *
    * @default - the layout stays as it is
    */

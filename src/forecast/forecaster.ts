@@ -3,6 +3,7 @@ import { Forecast, Outcome } from './forecast';
 import { Assumed } from './model';
 import { predict, Prediction } from './predict';
 import { Scenario, Stage, stageOf } from './scenario';
+import { counted } from './wording';
 import { checkLayout } from '../queues/check';
 import { NodeSet } from '../queues/cluster';
 import { describeProblem } from '../queues/layout';
@@ -137,7 +138,7 @@ function summaryOf({ outcome, queue, executors: { min, max }, wanted }: Predicti
   const count = min === max ? `${min}` : `${min} to ${max}`;
   const executors = wanted.dynamic
     ? `up to ${count} executor${max === 1 ? '' : 's'}`
-    : `${count} of ${wanted.maximum} executor${wanted.maximum === 1 ? '' : 's'}`;
+    : `${count} of ${counted(wanted.maximum, 'executor')}`;
   return {
     [Outcome.RUNS]: `It runs in ${queue} with ${executors}.`,
     [Outcome.REJECTED]: 'It is rejected.',

@@ -1,17 +1,15 @@
 import { Container, Limit } from './model';
 import { dial, Edit, Remedy } from './remedies';
+import { describeSize } from './wording';
 import { NodeSet } from '../queues/cluster';
 import { Environment } from '../queues/environment';
-import { eachDimension, multiply, NONE, Resource, sum } from '../queues/resource';
+import { componentMax, eachDimension, multiply, NONE, Resource, sum } from '../queues/resource';
 import { inLabel } from '../queues/wording';
 import { Size } from '../units';
 
 const MOST_ADDED_NODES = 100_000;
 
 export const sizeOf = ({ memory, vcores }: NodeSet): Resource => ({ memoryMb: memory.toMebibytes(), vcores });
-
-export const describeSize = ({ memoryMb, vcores }: Resource, withVcores: boolean) =>
-  `${memoryMb} MiB${withVcores ? ` and ${vcores} vcore${vcores === 1 ? '' : 's'}` : ''}`;
 
 /** How many containers fit in `room` beside `used`. */
 export function timesFitting(container: Resource, room: Resource, used: Resource, countsVcores: boolean): number {
@@ -66,7 +64,8 @@ export class Nodes {
     );
   }
 
-  limit(container: Container): Limit {
+  /** @param other what a new node must be able to hold as well */
+  limit(container: Container, other = NONE): Limit {
     const usable = this.for(container);
     const best = usable.find((set) => this.slots(container, [set]) > 0);
     const which = `nodes${inLabel(container.label)}`;
@@ -74,7 +73,7 @@ export class Nodes {
     return {
       id: 'nodes',
       text: usable.length === 0 ? `the lack of ${which}` : `the size of the ${which} (${sizes})`,
-      remedies: [best ? this.more(best) : this.large(container, container.label)],
+      remedies: [best ? this.more(best) : this.large(componentMax(container, other), container.label)],
     };
   }
 

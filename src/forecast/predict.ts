@@ -4,7 +4,7 @@ import { Request } from './containers';
 import { submitToFair } from './fair/submit';
 import { ContainerForecast, ExecutorRange, Outcome } from './forecast';
 import { Assumed, Bound, Container, Landing, LeafQueue, Limit, Obstacle, Submission } from './model';
-import { describeSize } from './nodes';
+import { describeSize } from './wording';
 import { inJob, jobEdits, Remedy, unlessSet } from './remedies';
 import { Scenario } from './scenario';
 import { ResourceCalculator } from '../queues/model/capacity-options';
@@ -90,7 +90,7 @@ export function predict(scenario: Scenario): Prediction {
 
   const { limit, ...executors } = allocator.executors(requests.executors.maximum);
   const isStarved = executors.max === 0 && requests.executors.maximum > 0;
-  const smaller = [...executorRequest.shrinking(), ...(isUnmanaged ? [] : masterRequest.shrinking())];
+  const smaller = [...executorRequest.easing(executor), ...(isUnmanaged ? [] : masterRequest.easing(master))];
   const isShort = isStarved || executors.min < Math.max(requests.executors.initial, 1);
   return {
     ...common,
@@ -152,20 +152,21 @@ function unknown(requests: SparkRequests, reason: string): Prediction {
 function stuck(leaf: LeafQueue, master: Container, request: Request, limit: Limit): Obstacle {
   const size = describeSize(master, leaf.countsVcores);
   const message = `The ApplicationMaster (${size}) never starts, because of ${limit.text}.`;
-  return { id: 'stuck', message, limit, remedies: request.shrinking() };
+  return { id: 'stuck', message, limit, remedies: [...request.easing(master), ...limit.remedies] };
 }
 
 function shortage(size: string, wanted: ExecutorCount, got: ExecutorRange, limit: Limit, smaller: Remedy[]): Obstacle {
   if (got.max === 0) {
     const message = `No executor (${size}) fits beside the ApplicationMaster, because of ${limit.text}.`;
-    return { id: 'no-executors', message, limit, remedies: smaller };
+    return { id: 'no-executors', message, limit, remedies: [...smaller, ...limit.remedies] };
   }
   const { dynamic, initial } = wanted;
   const count = got.min < got.max ? `${got.min} to ${got.max}` : got.min;
   const message = `It gets ${count} of its ${dynamic ? 'initial ' : ''}${initial} executors (${size} each), because of ${limit.text}.`;
   const counts = ['minExecutors', 'initialExecutors'].map((name) => `spark.dynamicAllocation.${name}`);
   const fewer = ['spark.executor.instances', ...(dynamic ? counts : [])].map((key) => inJob(key, got.min));
-  return { id: 'too-few-executors', message, limit, remedies: [...smaller, ...(got.min > 0 ? [fewer] : [])] };
+  // The job runs as it is, so changes that could break it come last.
+  return { id: 'too-few-executors', message, limit, remedies: [...limit.remedies, ...(got.min > 0 ? [fewer] : []), ...smaller] };
 }
 
 /** The default calculator decides the answer where the job takes more of the vcores than of the memory. */

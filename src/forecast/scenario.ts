@@ -27,6 +27,9 @@ export interface Scenario {
   readonly groups: readonly string[];
 }
 
+/** The key of an edit that puts a rule at the head of a Fair layout's placement policy. */
+export const FIRST_FAIR_RULE = 'queuePlacementPolicy.firstRule';
+
 /** Resolves a layout without looking for warnings, since a search for fixes resolves many. */
 export function stageOf(layout: Layout, cluster: ClusterDescription): Stage {
   const findings = new Findings();
@@ -63,6 +66,11 @@ export function layoutWith(layout: Layout, properties: Record<string, string>): 
   }
   const allocations = structuredClone(layout.allocations);
   for (const [key, value] of entries) {
+    if (key === FIRST_FAIR_RULE) {
+      const policies = allocations.children.filter(({ name }) => name === 'queuePlacementPolicy');
+      policies.forEach(({ children }) => children.unshift(element('rule', { name: value })));
+      continue;
+    }
     const dot = key.lastIndexOf('.');
     const [owner, name] = [ownerIn(allocations, key.slice(0, dot)), key.slice(dot + 1)];
     owner.children = [...owner.children.filter((child) => child.name !== name), element(name, {}, value)];

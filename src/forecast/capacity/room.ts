@@ -6,7 +6,8 @@ import { eachDimension, isNone, lesser, multiply, NONE, Resource, roundUp, sum }
 import { decimal, inLabel } from '../../queues/wording';
 import { lineageOf } from '../access';
 import { Bound, Container, Limit } from '../model';
-import { describeSize, Nodes } from '../nodes';
+import { Nodes } from '../nodes';
+import { describeSize } from '../wording';
 import { dial, inLayout, Remedy, unlessSet } from '../remedies';
 import { firstWhere } from '../search';
 
