@@ -74,7 +74,8 @@ export class Allocator {
  * turns, one container each, and a full node spends its turn on a reservation. The order within the last round is luck.
  */
 function besideReservations(vacancies: Vacancy[], allowed: number, wanted: number): number[] {
-  const nodesWith = (has: (vacancy: Vacancy) => boolean) => vacancies.filter(has).reduce((sum, { nodes }) => sum + nodes, 0);
+  const nodesWith = (has: (vacancy: Vacancy) => boolean) =>
+    vacancies.filter(has).reduce((sum, { nodes }) => sum + nodes, 0);
   let [granted, left] = [0, allowed];
   for (let round = 0; ; round++) {
     const granting = nodesWith(({ slots }) => slots > round);

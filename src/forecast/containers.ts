@@ -5,7 +5,15 @@ import { dial, Edit, inJob, inSite, jobEdits, Remedy, unlessSet } from './remedi
 import { parseList } from '../queues/access';
 import { Switch } from '../queues/layout';
 import { Resolved } from '../queues/resolved';
-import { componentMax, componentMin, Dimension, DIMENSIONS, eachDimension, Resource, roundUp } from '../queues/resource';
+import {
+  componentMax,
+  componentMin,
+  Dimension,
+  DIMENSIONS,
+  eachDimension,
+  Resource,
+  roundUp,
+} from '../queues/resource';
 import { ContainerRequest, shrinkToFit } from '../spark/requests';
 
 export type Role = 'master' | 'executor';
@@ -164,7 +172,9 @@ export class Request {
     const refusal = (kind: string, problem: string, remedies: Remedy[], assumed?: Assumed): Obstacle[] => {
       const whose = ownLabel ? '' : `, the default of ${rules?.queue}`;
       const message = `${SUBJECTS[this.role]} asks for the label ${label}${whose}, ${problem}.`;
-      return [{ id: `${this.role}-${kind}`, message, remedies: [[inJob(asked.nodeLabelKey, '')], ...remedies], assumed }];
+      return [
+        { id: `${this.role}-${kind}`, message, remedies: [[inJob(asked.nodeLabelKey, '')], ...remedies], assumed },
+      ];
     };
     if (!cluster.site.flag(Switch.labels, false) && (ownLabel || rules)) {
       const assumed = unlessSet(cluster.site, Switch.labels, false);

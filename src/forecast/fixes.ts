@@ -20,7 +20,10 @@ export function fixesFor(scenario: Scenario, before: Prediction, obstacle: Obsta
   const search = new Search(scenario, before, obstacle);
   const found = obstacle.remedies.map((remedy) => search.startingWith(remedy));
   const fixes = found.filter((edits) => edits !== undefined);
-  const elsewhere = (fixes.length === 0 || obstacle.id === 'queue') && !obstacle.id.startsWith('spark:') ? search.anotherQueue() : undefined;
+  const elsewhere =
+    (fixes.length === 0 || obstacle.id === 'queue') && !obstacle.id.startsWith('spark:')
+      ? search.anotherQueue()
+      : undefined;
   const described = [...fixes, ...(elsewhere ? [elsewhere] : [])].map((edits) => fixOf(scenario, edits));
   return [...new Map(described.map((fix) => [fix.description, fix])).values()];
 }
@@ -63,7 +66,7 @@ class Search {
   /** A change to the job must work alone. A change to the cluster goes on to each limit that binds next. */
   private loosen(first: Remedy): Step[] | undefined {
     const steps: Step[] = [];
-    for (let remedies: readonly Remedy[] = [first]; steps.length < MOST_STEPS; ) {
+    for (let remedies: readonly Remedy[] = [first]; steps.length < MOST_STEPS;) {
       const step = this.firstNew(remedies, steps);
       if (!step) return undefined;
       steps.push(step);

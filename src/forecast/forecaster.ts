@@ -87,7 +87,9 @@ export class Forecaster {
       message: obstacle.message,
       fixes: outcome === Outcome.UNKNOWN ? [] : fixesFor(scenario, prediction, obstacle),
     }));
-    const binding = limit ? [`It can grow to ${executors.max} executors, and no further because of ${limit.text}.`] : [];
+    const binding = limit
+      ? [`It can grow to ${executors.max} executors, and no further because of ${limit.text}.`]
+      : [];
     return {
       outcome,
       summary: summaryOf(prediction),

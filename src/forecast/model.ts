@@ -70,14 +70,14 @@ export interface LeafQueue {
   /** Whether a container goes only to nodes with its label. */
   readonly honoursLabels: boolean;
   readonly defaultLabel?: string;
+  /** Whether requests without a label may also use nodes whose label is not exclusive. */
+  readonly borrows: boolean;
   /** The refusal of a request that the scheduler itself sees can never be met. */
   refuses(container: Container): Obstacle | undefined;
   /** How many of these ApplicationMasters the limits on applications let start. */
   admits(master: Container): Bound;
   /** How many of these containers, up to `most`, the queue's limits allow beside `used`. Nodes are not looked at. */
   grants(container: Container, used: Resource, most: number): Bound;
-  /** Whether requests without a label may also use nodes whose label is not exclusive. */
-  readonly borrows: boolean;
   /** What the queue keeps under a label while all others are busy. Nothing, if that cannot start the master. */
   guarantee(label: string, master: Container): Resource;
 }

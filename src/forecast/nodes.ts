@@ -57,7 +57,11 @@ export class Nodes {
       const fitting = (size: Resource, beside: Resource) => timesFitting(size, sizeOf(set), beside, this.countsVcores);
       const slots = fitting(container, used);
       const whenFull = sum([used, multiply(container, slots)]);
-      return { nodes, slots, reserves: fitting(container, NONE) > 0 && fitting(this.cluster.minimumAllocation, whenFull) > 0 };
+      return {
+        nodes,
+        slots,
+        reserves: fitting(container, NONE) > 0 && fitting(this.cluster.minimumAllocation, whenFull) > 0,
+      };
     };
     return sets.flatMap((set) =>
       set === host ? [vacancy(set, 1, taken), vacancy(set, set.count - 1, NONE)] : [vacancy(set, set.count, NONE)],

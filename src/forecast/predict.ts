@@ -4,9 +4,9 @@ import { Request } from './containers';
 import { submitToFair } from './fair/submit';
 import { ContainerForecast, ExecutorRange, Outcome } from './forecast';
 import { Assumed, Bound, Container, Landing, LeafQueue, Limit, Obstacle, Submission } from './model';
-import { describeSize } from './wording';
 import { inJob, jobEdits, Remedy, unlessSet } from './remedies';
 import { Scenario } from './scenario';
+import { describeSize } from './wording';
 import { ResourceCalculator } from '../queues/model/capacity-options';
 import { Resolved } from '../queues/resolved';
 import { NONE } from '../queues/resource';
@@ -99,14 +99,22 @@ export function predict(scenario: Scenario): Prediction {
     guaranteedExecutors: Math.min(executors.min, allocator.guaranteedExecutors()),
     limit,
     copies: refusesSecondCopy(cluster, landing, requests) ? ONLY_THE_FIRST : copies,
-    obstacles: limit && isShort ? [shortage(describeSize(executor, leaf.countsVcores), requests.executors, executors, limit, smaller)] : [],
+    obstacles:
+      limit && isShort
+        ? [shortage(describeSize(executor, leaf.countsVcores), requests.executors, executors, limit, smaller)]
+        : [],
     assumed: { ...common.assumed, ...ignoredVcores(cluster, requests, executor, executors.max) },
   };
 }
 
-function submissionOf({ application, spark, user, groups }: Scenario, cluster: Resolved, requests: SparkRequests): Submission {
+function submissionOf(
+  { application, spark, user, groups }: Scenario,
+  cluster: Resolved,
+  requests: SparkRequests,
+): Submission {
   const { location, mainClass } = application.code;
-  const name = application.effectiveProperties(spark.defaults)['spark.app.name'] ?? mainClass ?? location.split('/').pop();
+  const name =
+    application.effectiveProperties(spark.defaults)['spark.app.name'] ?? mainClass ?? location.split('/').pop();
   const { queue, tags, priority, applicationMaster, unmanagedApplicationMaster } = requests;
   const isLabelled = new Request(cluster, 'master', applicationMaster).ownLabel !== undefined;
   return { user, groups, name, queue, tags, priority, needsNoDefaultLabel: isLabelled || unmanagedApplicationMaster };
@@ -114,7 +122,8 @@ function submissionOf({ application, spark, user, groups }: Scenario, cluster: R
 
 function submit({ stage: { layout } }: Scenario, cluster: Resolved, submission: Submission): Landing {
   if (cluster.kind === 'capacity') return submitToCapacity(cluster, submission);
-  const hasPolicy = layout.kind === 'fair' && layout.allocations.children.some(({ name }) => name === 'queuePlacementPolicy');
+  const hasPolicy =
+    layout.kind === 'fair' && layout.allocations.children.some(({ name }) => name === 'queuePlacementPolicy');
   return submitToFair(cluster, submission, hasPolicy);
 }
 
@@ -129,7 +138,9 @@ function whyUnknown(cluster: Resolved, { unresolved, outsideModel }: SparkReques
   const late = [...unresolved, ...([who.user, ...who.groups].some(isUnresolved) ? ['the user'] : [])];
   if (late.length > 0) return `${listOf(late)} will be known only later`;
   if (outsideModel.length > 0) return `custom resources are outside the model (${listOf(outsideModel)})`;
-  if (cluster.unknowns.length > 0) return `the layout depends on ${listOf(cluster.unknowns)}, which is outside the model`;
+  if (cluster.unknowns.length > 0) {
+    return `the layout depends on ${listOf(cluster.unknowns)}, which is outside the model`;
+  }
   return undefined;
 }
 
@@ -166,7 +177,12 @@ function shortage(size: string, wanted: ExecutorCount, got: ExecutorRange, limit
   const counts = ['minExecutors', 'initialExecutors'].map((name) => `spark.dynamicAllocation.${name}`);
   const fewer = ['spark.executor.instances', ...(dynamic ? counts : [])].map((key) => inJob(key, got.min));
   // The job runs as it is, so changes that could break it come last.
-  return { id: 'too-few-executors', message, limit, remedies: [...limit.remedies, ...(got.min > 0 ? [fewer] : []), ...smaller] };
+  return {
+    id: 'too-few-executors',
+    message,
+    limit,
+    remedies: [...limit.remedies, ...(got.min > 0 ? [fewer] : []), ...smaller],
+  };
 }
 
 /** The default calculator decides the answer where the job takes more of the vcores than of the memory. */

@@ -2,7 +2,11 @@ import { NodeSet } from '../queues/cluster';
 import { Configuration } from '../queues/configuration';
 
 export type Edit =
-  | { readonly target: 'sparkProperties' | 'schedulerProperties' | 'yarnSite'; readonly key: string; readonly value: string }
+  | {
+      readonly target: 'sparkProperties' | 'schedulerProperties' | 'yarnSite';
+      readonly key: string;
+      readonly value: string;
+    }
   | { readonly target: 'nodes'; readonly key: 'nodes'; readonly nodes: NodeSet[] };
 
 /** A setting that loosens a limit further with each step from `from`, which is too tight, to `to`. */

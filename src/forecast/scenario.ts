@@ -1,12 +1,12 @@
 import { Edit } from './remedies';
 import { resolveCapacity } from '../queues/capacity/resolve';
+import { ClusterDescription } from '../queues/cluster';
 import { environmentOf } from '../queues/environment';
+import { isQueueElement, queueNameOf } from '../queues/fair/elements';
 import { resolveFair } from '../queues/fair/resolve';
 import { Findings } from '../queues/findings';
-import { Resolved } from '../queues/resolved';
-import { ClusterDescription } from '../queues/cluster';
-import { isQueueElement, queueNameOf } from '../queues/fair/elements';
 import { element, Layout, XmlElement } from '../queues/layout';
+import { Resolved } from '../queues/resolved';
 import { SparkApplication } from '../spark/application';
 import { RequestOptions } from '../spark/requests';
 
@@ -35,7 +35,9 @@ export function stageOf(layout: Layout, cluster: ClusterDescription): Stage {
   const findings = new Findings();
   const environment = environmentOf(layout, cluster, findings);
   const resolved =
-    layout.kind === 'fair' ? resolveFair(layout, environment, findings) : resolveCapacity(layout, environment, findings);
+    layout.kind === 'fair'
+      ? resolveFair(layout, environment, findings)
+      : resolveCapacity(layout, environment, findings);
   return { layout, cluster, resolved: findings.errors.length === 0 ? resolved : undefined };
 }
 
@@ -43,7 +45,8 @@ export function propertiesIn(edits: readonly Edit[], target: Exclude<Edit['targe
   return Object.fromEntries(edits.flatMap((edit) => (edit.target === target ? [[edit.key, edit.value]] : [])));
 }
 
-export const nodesIn = (edits: readonly Edit[]) => edits.flatMap((edit) => ('nodes' in edit ? [edit.nodes] : [])).at(-1);
+export const nodesIn = (edits: readonly Edit[]) =>
+  edits.flatMap((edit) => ('nodes' in edit ? [edit.nodes] : [])).at(-1);
 
 export function edited(scenario: Scenario, edits: readonly Edit[]): Scenario {
   const { layout, cluster } = scenario.stage;

@@ -42,7 +42,8 @@ describe('executors', () => {
     });
     const result = forecast(layout, etl(8, { queueName: 'daily' }));
     expect(result).toMatchObject({ executors: { min: 5, max: 5 }, limit: 'queue-maximum' });
-    expect(fixesOf(result)[0]).toBe(`Set ${PREFIX}.root.etl.maximum-capacity to 45.`);
+    // As a 32-bit float, 45% is one MiB short.
+    expect(fixesOf(result)[0]).toBe(`Set ${PREFIX}.root.etl.maximum-capacity to 46.`);
   });
 
   test('unlike nodes give a range', () => {
@@ -61,7 +62,12 @@ describe('executors', () => {
 
   test('dynamic allocation falls short only of its initial number', () => {
     const growing = forecast(capacity(QUARTER), { job: { queueName: 'etl', dynamicAllocation: { minExecutors: 2 } } });
-    expect(growing).toMatchObject({ fallsShort: false, wantedExecutors: undefined, executors: { max: 5 }, problems: [] });
+    expect(growing).toMatchObject({
+      fallsShort: false,
+      wantedExecutors: undefined,
+      executors: { max: 5 },
+      problems: [],
+    });
     expect(growing.reasons[0]).toMatch(/^It can grow to 5 executors, and no further because of the user limit/);
     const short = forecast(capacity(QUARTER), { job: { queueName: 'etl', dynamicAllocation: { minExecutors: 8 } } });
     expect(short.fallsShort).toBe(true);
@@ -76,7 +82,11 @@ describe('executors', () => {
 
 describe('containers', () => {
   test('are worked out step by step', () => {
-    const job = { executorMemory: Size.gibibytes(4), offHeapMemory: Size.mebibytes(512), pysparkMemory: Size.mebibytes(256) };
+    const job = {
+      executorMemory: Size.gibibytes(4),
+      offHeapMemory: Size.mebibytes(512),
+      pysparkMemory: Size.mebibytes(256),
+    };
     const { executor, executorMb } = forecast(capacity(QUARTER), { job });
     expect(executor.steps.map(({ name, mb }) => [name, mb])).toEqual([
       ['heap', 4096],
@@ -130,7 +140,10 @@ describe('jobs that never run', () => {
     expect(forecast(layout, { user: 'ana', groups: ['eng'], yarnSite }).reasons).toEqual([
       'No ACL of root.default or of a queue above it lets ana (in eng) submit.',
     ]);
-    expect(forecast(layout, { user: 'ana' })).toMatchObject({ outcome: 'runs', assumed: { 'yarn.acl.enable': 'false' } });
+    expect(forecast(layout, { user: 'ana' })).toMatchObject({
+      outcome: 'runs',
+      assumed: { 'yarn.acl.enable': 'false' },
+    });
   });
 });
 

@@ -16,18 +16,27 @@ test('maxResources is strict in vcores too', () => {
 test('the AM share makes no exception for the first job', () => {
   const result = forecast(etl('<maxResources>3072 mb, 8 vcores</maxResources>'), { job });
   expect(result).toMatchObject({ outcome: 'stuck', limit: 'am-share', assumed: { queueMaxAMShareDefault: '0.5' } });
-  expect(fixesOf(result)).toEqual(['Set driverMemory (--driver-memory) to 640m.', 'Set maxAMShare of root.etl to 0.67.']);
+  expect(fixesOf(result)).toEqual([
+    'Set driverMemory (--driver-memory) to 640m.',
+    'Set maxAMShare of root.etl to 0.67.',
+  ]);
 });
 
 test('a steady share that cannot start the ApplicationMaster guarantees no executor', () => {
-  expect(forecast(etl('<maxAMShare>0.07</maxAMShare>'), { job })).toMatchObject({ outcome: 'runs', guaranteedExecutors: 0 });
+  expect(forecast(etl('<maxAMShare>0.07</maxAMShare>'), { job })).toMatchObject({
+    outcome: 'runs',
+    guaranteedExecutors: 0,
+  });
 });
 
 test("a job that names no queue gets one with its user's name, by two defaults", () => {
   expect(forecast(etl(''), { user: 'ana' })).toMatchObject({
     queue: 'root.ana',
     placement: 'chosen by the placement rule user, and created for it',
-    assumed: { 'yarn.scheduler.fair.user-as-default-queue': 'true', 'yarn.scheduler.fair.allow-undeclared-pools': 'true' },
+    assumed: {
+      'yarn.scheduler.fair.user-as-default-queue': 'true',
+      'yarn.scheduler.fair.allow-undeclared-pools': 'true',
+    },
   });
 });
 
@@ -44,6 +53,9 @@ test('ACLs hold although yarn.acl.enable is false', () => {
 });
 
 test('a request can pass the maximum allocation and still fit no node', () => {
-  const given = { nodes: [nodes(1, 8, 2), nodes(1, 2, 8)], job: { executorMemory: Size.gibibytes(4), executorCores: 4 } };
+  const given = {
+    nodes: [nodes(1, 8, 2), nodes(1, 2, 8)],
+    job: { executorMemory: Size.gibibytes(4), executorCores: 4 },
+  };
   expect(forecast(etl(''), given)).toMatchObject({ outcome: 'no-executors', limit: 'nodes' });
 });

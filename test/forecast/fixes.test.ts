@@ -26,8 +26,11 @@ test('every fix that is offered for a generated job removes its problem', () => 
 
 test('one step less than a fix is not enough', () => {
   const job = { queueName: 'etl', numExecutors: 12 };
-  const withFactor = (factor: number) => forecast(capacity({ ...QUARTER, 'root.etl.user-limit-factor': factor }), { job });
-  expect(withFactor(1).problems[0].fixes[0].schedulerProperties).toEqual({ [`${PREFIX}.root.etl.user-limit-factor`]: '2.4' });
+  const withFactor = (factor: number) =>
+    forecast(capacity({ ...QUARTER, 'root.etl.user-limit-factor': factor }), { job });
+  expect(withFactor(1).problems[0].fixes[0].schedulerProperties).toEqual({
+    [`${PREFIX}.root.etl.user-limit-factor`]: '2.4',
+  });
   expect([withFactor(2.3).fallsShort, withFactor(2.4).fallsShort]).toEqual([true, false]);
 
   const withHeap = (mb: number) => forecast(capacity(QUARTER), { job: { executorMemory: Size.mebibytes(mb) } });
@@ -38,7 +41,7 @@ test('one step less than a fix is not enough', () => {
 test('a fix goes on to the limit that binds next', () => {
   const layout = capacity({ ...QUARTER, 'root.etl.maximum-capacity': 40 });
   expect(fixesOf(forecast(layout, { job: { queueName: 'etl', numExecutors: 12 } }))).toEqual([
-    `Set ${PREFIX}.root.etl.user-limit-factor to 2.4, and set ${PREFIX}.root.etl.maximum-capacity to 65.`,
+    `Set ${PREFIX}.root.etl.user-limit-factor to 2.4, and set ${PREFIX}.root.etl.maximum-capacity to 66.`,
     'Set numExecutors (--num-executors) to 5.',
   ]);
 });
@@ -52,7 +55,9 @@ test("a container too large for the queue, the cluster's setting and the nodes n
 });
 
 test('a misspelt queue is answered with the nearest', () => {
-  expect(fixesOf(forecast(capacity(QUARTER), { job: { queueName: 'elt' } }))).toEqual(['Set queue (--queue) to root.etl.']);
+  expect(fixesOf(forecast(capacity(QUARTER), { job: { queueName: 'elt' } }))).toEqual([
+    'Set queue (--queue) to root.etl.',
+  ]);
 });
 
 test("rules that overrule the job's choice are changed along with it", () => {

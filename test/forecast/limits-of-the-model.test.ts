@@ -18,7 +18,9 @@ describe('no guess is made', () => {
   });
 
   test('on a layout that YARN refuses', () => {
-    expect(() => forecast(capacity({ ...QUARTER, 'root.etl.capacity': 5 }))).toThrow(/refuse this layout.*total 100, got 80/s);
+    expect(() => forecast(capacity({ ...QUARTER, 'root.etl.capacity': 5 }))).toThrow(
+      /refuse this layout.*total 100, got 80/s,
+    );
   });
 });
 

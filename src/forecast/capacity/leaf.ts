@@ -8,8 +8,8 @@ import { decimal } from '../../queues/wording';
 import { lineageOf } from '../access';
 import { Bound, Container, LeafQueue, Obstacle, tightest } from '../model';
 import { timesFitting } from '../nodes';
-import { describeSize } from '../wording';
 import { dial, inLayout, Remedy, unlessSet } from '../remedies';
+import { describeSize } from '../wording';
 
 const AM_PERCENT = 'maximum-am-resource-percent';
 
@@ -40,7 +40,14 @@ export class CapacityLeaf implements LeafQueue {
   full(): Obstacle[] {
     const { count, limit } = this.applications();
     if (count > 0 || !limit) return [];
-    return [{ id: 'no-applications', message: `No job is accepted, because of ${limit.text}.`, remedies: limit.remedies, limit }];
+    return [
+      {
+        id: 'no-applications',
+        message: `No job is accepted, because of ${limit.text}.`,
+        remedies: limit.remedies,
+        limit,
+      },
+    ];
   }
 
   admits(master: Container): Bound {
@@ -61,7 +68,12 @@ export class CapacityLeaf implements LeafQueue {
     const system = cluster.config.int(key, 10000);
     const bound = (count: number, text: string, remedy: Remedy): Bound => ({
       count: Math.max(count, 0),
-      limit: { id: key, text, remedies: [remedy], assumed: queue.config.has(key) ? {} : unlessSet(cluster.config, key, system) },
+      limit: {
+        id: key,
+        text,
+        remedies: [remedy],
+        assumed: queue.config.has(key) ? {} : unlessSet(cluster.config, key, system),
+      },
     });
     const ofCluster = bound(system, `the cluster's ${key} (${system})`, [inLayout(cluster.config.prefix + key, 1)]);
     if (cluster.version !== '3.3' && queue.parent?.autoCreation?.legacy) return ofCluster;
@@ -92,7 +104,9 @@ export class CapacityLeaf implements LeafQueue {
     });
     return [
       bound(ofUser, 'user-parallel-applications', user, `${cluster.config.prefix}user.${user}.${key}`),
-      ...lineageOf(queue).map((each) => bound(each.maxParallelApps, 'parallel-applications', each.path, keyOf(each, key))),
+      ...lineageOf(queue).map((each) =>
+        bound(each.maxParallelApps, 'parallel-applications', each.path, keyOf(each, key)),
+      ),
     ];
   }
 
@@ -101,7 +115,10 @@ export class CapacityLeaf implements LeafQueue {
     const { cluster, queue, user, countsVcores } = this;
     const { calculator, minimumAllocation, total, version } = cluster;
     const { amLimit, amPercent, minimum } = partitionOf(queue, master.label);
-    const share = Math.min(float(Math.max(float(queue.minimumUserLimitPercent / 100), 1) * userWeightOf(queue, user)), 1);
+    const share = Math.min(
+      float(Math.max(float(queue.minimumUserLimitPercent / 100), 1) * userWeightOf(queue, user)),
+      1,
+    );
     const isUnlimited = queue.userLimitFactor === -1 && version !== '3.3';
     const fraction = isUnlimited ? amPercent : float(float(amPercent * share) * queue.userLimitFactor);
     const ofUser = calculator.multiplyAndNormalizeUp(minimum, fraction, minimumAllocation);

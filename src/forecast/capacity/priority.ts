@@ -34,10 +34,16 @@ export function priorityRefusals(cluster: ResolvedCapacity, queue: ResolvedCapac
     const message = `The job has no priority and ${KEY} of ${queue.path} no default_priority, which YARN fails on.`;
     return [{ id: 'priority-denied', message, remedies: [[inJob('spark.yarn.priority', 0)]] }];
   }
-  const priority = Math.min(who.priority ?? widest?.usual ?? queue.config.int('default-application-priority', 0), highest);
+  const priority = Math.min(
+    who.priority ?? widest?.usual ?? queue.config.int('default-application-priority', 0),
+    highest,
+  );
   if (widest && priority <= widest.most) return [];
   const lowered = widest ? [[inJob('spark.yarn.priority', widest.most)]] : [];
-  const listed = inLayout(keyOf(queue, KEY), `${written} [user=${who.user} max_priority=${priority} default_priority=${priority}]`);
+  const listed = inLayout(
+    keyOf(queue, KEY),
+    `${written} [user=${who.user} max_priority=${priority} default_priority=${priority}]`,
+  );
   const message = `${KEY} of ${queue.path} does not let ${who.user} use the priority ${priority}.`;
   return [{ id: 'priority-denied', message, remedies: [...lowered, [listed]] }];
 }

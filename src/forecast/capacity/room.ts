@@ -7,9 +7,9 @@ import { decimal, inLabel } from '../../queues/wording';
 import { lineageOf } from '../access';
 import { Bound, Container, Limit } from '../model';
 import { Nodes } from '../nodes';
-import { describeSize } from '../wording';
 import { dial, inLayout, Remedy, unlessSet } from '../remedies';
 import { firstWhere } from '../search';
+import { describeSize } from '../wording';
 
 const FACTOR = 'user-limit-factor';
 const HIGHEST_FACTOR = 100_000;
@@ -51,7 +51,9 @@ export class QueueRoom {
     const fullQueue = (used: Resource) => {
       const headroom = eachDimension((each) => ofLeaf.size[each] - used[each]);
       const hasHeadroom =
-        version === '3.3' ? calculator.compare(total, headroom, container) >= 0 : calculator.fitsIn(container, headroom);
+        version === '3.3'
+          ? calculator.compare(total, headroom, container) >= 0
+          : calculator.fitsIn(container, headroom);
       return (
         this.maximums.find(({ size }) => !calculator.fitsIn(sum([used, container]), size)) ??
         current.find(({ size }) => calculator.compare(total, used, size) >= 0) ??
@@ -88,7 +90,8 @@ export class QueueRoom {
     const { cluster, leaf, partitionTotal } = this;
     const { calculator, minimumAllocation, version } = cluster;
     const { minimum, maximum } = partitionOf(leaf, this.container.label);
-    const capacity = lesser(calculator, partitionTotal, minimumAllocation, minimum) === minimum ? minimumAllocation : minimum;
+    const capacity =
+      lesser(calculator, partitionTotal, minimumAllocation, minimum) === minimum ? minimumAllocation : minimum;
     const ceiling =
       version !== '3.3' && (leaf.userLimitFactor === -1 || isNone(minimum))
         ? calculator.roundDown(maximum, minimumAllocation)
@@ -143,7 +146,11 @@ export class QueueRoom {
     }
     // A percentage is of the parent's maximum. Root's own is ignored for root, and still scales its children's.
     const rootIsScaled = maximumCapacity >= 1 && partitionOf(this.cluster.root, container.label).maximumCapacity < 1;
-    return [dial(rootIsScaled ? 0 : Math.max(maximumCapacity * 100, 0), 100, (percent) => set(percent, rootIsScaled ? this.cluster.root : queue))];
+    return [
+      dial(rootIsScaled ? 0 : Math.max(maximumCapacity * 100, 0), 100, (percent) =>
+        set(percent, rootIsScaled ? this.cluster.root : queue),
+      ),
+    ];
   }
 
   private describe(size: Resource): string {

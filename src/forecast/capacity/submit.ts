@@ -4,16 +4,16 @@ import { CapacityLeaf } from './leaf';
 import { describeRule, Mapped, pathOf, place, Placement } from './placement';
 import { placeIn33 } from './placement-33';
 import { priorityRefusals } from './priority';
-import { findQueue, ResolvedCapacity, ResolvedCapacityQueue } from '../../queues/capacity/types';
 import { parseList } from '../../queues/access';
+import { findQueue, ResolvedCapacity, ResolvedCapacityQueue } from '../../queues/capacity/types';
 import { Switch } from '../../queues/layout';
 import { UNLIMITED } from '../../queues/resource';
 import { listOf } from '../../queues/wording';
 import { accessDenied, lineageOf, mayEnter, maySubmit } from '../access';
 import { Landing, Obstacle, refused, RequestRules, Submission } from '../model';
-import { sentence } from '../wording';
 import { Edit, inJob, inLayout, unlessSet } from '../remedies';
 import { asTaggedUser } from '../tagged-user';
+import { sentence } from '../wording';
 
 /** Follows a submission through `RMAppManager` and `CapacityScheduler.addApplication`. */
 export function submitToCapacity(cluster: ResolvedCapacity, submission: Submission): Landing {
@@ -32,7 +32,9 @@ export function submitToCapacity(cluster: ResolvedCapacity, submission: Submissi
     refused({ id: 'queue', message, remedies: [mappingFor(cluster, name, submission)] }, assumed);
 
   const existing = findQueue(cluster, name);
-  const landed = existing ? { cluster, queue: existing } : createLeaf(cluster, mapped ? pathOf(mapped) : name, !!mapped);
+  const landed = existing
+    ? { cluster, queue: existing }
+    : createLeaf(cluster, mapped ? pathOf(mapped) : name, !!mapped);
   if (typeof landed === 'string') return refuse(noSuchQueue(cluster, name, landed));
   const { queue } = landed;
   if (queue.reservable || queue.origin === 'reservation') {

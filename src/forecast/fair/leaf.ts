@@ -5,9 +5,9 @@ import { decimal } from '../../queues/wording';
 import { lineageOf } from '../access';
 import { Bound, Container, LeafQueue, Limit, Obstacle, tightest } from '../model';
 import { Nodes, timesFitting } from '../nodes';
-import { describeSize } from '../wording';
 import { dial, inLayout } from '../remedies';
 import { firstWhere } from '../search';
+import { describeSize } from '../wording';
 
 /** A leaf of the Fair Scheduler, while it is the only queue with applications. */
 export class FairLeaf implements LeafQueue {
@@ -27,7 +27,12 @@ export class FairLeaf implements LeafQueue {
   refuses(container: Container): Obstacle | undefined {
     if (!DIMENSIONS.some((each) => this.queue.maximum[each] === 0 && container[each] > 0)) return undefined;
     const limit = this.maximumOf(this.queue, container);
-    return { id: 'queue-empty', message: `No container can ever fit in ${limit.text}.`, remedies: limit.remedies, limit };
+    return {
+      id: 'queue-empty',
+      message: `No container can ever fit in ${limit.text}.`,
+      remedies: limit.remedies,
+      limit,
+    };
   }
 
   admits(master: Container): Bound {

@@ -29,7 +29,9 @@ function follow(cluster: ResolvedFair, rule: FairRule, submission: Submission): 
   }
 
   const byGroup = rule.name === 'primaryGroup' || rule.name === 'secondaryGroupExistingQueue';
-  if (byGroup && groups.length === 0) return { refusal: `The placement rule ${rule.name} needs a group, and ${user} has none.` };
+  if (byGroup && groups.length === 0) {
+    return { refusal: `The placement rule ${rule.name} needs a group, and ${user} has none.` };
+  }
   const parent = rule.parent && follow(cluster, rule.parent, submission);
   if (typeof parent === 'object') return parent;
   if (rule.parent && (!parent || cluster.queues.get(parent)?.isLeaf)) return undefined;

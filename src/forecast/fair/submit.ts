@@ -23,8 +23,13 @@ export function submitToFair(cluster: ResolvedFair, submission: Submission, hasP
   const grown = existing ? cluster : cluster.withQueue(path);
   if (typeof grown === 'string') {
     // Any policy may stand below drf.
-    const above = [...cluster.queues.values()].filter((each) => path.startsWith(`${each.path}.`) && each.policy !== 'drf');
-    return refuse(grown, above.map((each) => inLayout(`${each.path}.schedulingPolicy`, 'drf')));
+    const above = [...cluster.queues.values()].filter(
+      (each) => path.startsWith(`${each.path}.`) && each.policy !== 'drf',
+    );
+    return refuse(
+      grown,
+      above.map((each) => inLayout(`${each.path}.schedulingPolicy`, 'drf')),
+    );
   }
 
   // The Fair Scheduler checks ACLs even while yarn.acl.enable is false.
@@ -63,7 +68,10 @@ function rulesOf({ path, maximumAllocation }: ResolvedFairQueue): RequestRules {
     setsAllocation: { memoryMb: true, vcores: true },
     accessibleLabels: new Set(),
     raiseAllocation: ({ memoryMb, vcores }) => [
-      inLayout(`${path}.maxContainerAllocation`, `${Math.min(memoryMb, INT_MAX)} mb, ${Math.min(vcores, INT_MAX)} vcores`),
+      inLayout(
+        `${path}.maxContainerAllocation`,
+        `${Math.min(memoryMb, INT_MAX)} mb, ${Math.min(vcores, INT_MAX)} vcores`,
+      ),
     ],
     admitLabel: () => [],
   };

@@ -74,7 +74,9 @@ export const JOBS: Settled[] = [
       { count: 1, memoryMb: 4096, vcores: 8 },
       { count: 2, memoryMb: 24576, vcores: 16 },
     ],
-    job: { properties: { 'spark.executor.memory': '2g', 'spark.executor.cores': '4', 'spark.executor.instances': '3' } },
+    job: {
+      properties: { 'spark.executor.memory': '2g', 'spark.executor.cores': '4', 'spark.executor.instances': '3' },
+    },
     expected: { executors: [2, 3] },
   },
   {
