@@ -1,1 +1,49 @@
-export {};
+import * as fs from 'node:fs';
+import { superviseResourceManager } from './daemon/resource-manager';
+import { superviseDaemon } from './daemon/supervisor';
+import { follow } from './job/follower';
+import { printResult } from './job/result';
+import { runJob } from './job/run';
+import { Failure, hideSecrets, say } from './output';
+import { serveWebProxy } from './proxy/server';
+import { proposeLayout } from './queues';
+import { awaitReadiness } from './ready';
+import { prepareStorage } from './storage/prepare';
+import { upload } from './upload';
+import { parseSpec } from '../protocol/late-text';
+import { Paths } from '../protocol/paths';
+import { AgentSpec } from '../protocol/specs';
+
+type Handlers = { [Spec in AgentSpec as Spec['command']]: (spec: Spec) => Promise<void> };
+
+const HANDLERS: Handlers = {
+  daemon: superviseDaemon,
+  resourcemanager: superviseResourceManager,
+  'web-proxy': serveWebProxy,
+  storage: prepareStorage,
+  queues: proposeLayout,
+  ready: awaitReadiness,
+  job: runJob,
+  result: printResult,
+  upload,
+};
+
+/** Usage: agent.js [SPEC_FILE | follow] */
+async function main(argument: string = Paths.spec): Promise<void> {
+  if (argument === 'follow') return follow();
+  // The containers' users share one group, and through it the shared volume.
+  process.umask(0o002);
+  const { spec, secrets } = parseSpec<AgentSpec>(fs.readFileSync(argument, 'utf8'));
+  hideSecrets(secrets);
+  await (HANDLERS[spec.command] as (spec: AgentSpec) => Promise<void>)(spec);
+}
+
+const exit = (status: number) => process.stdout.write('', () => process.exit(status));
+
+main(process.argv[2]).then(
+  () => exit(0),
+  (error: Error) => {
+    say(Failure.from(error).message);
+    exit(error instanceof Failure ? error.status : 1);
+  },
+);

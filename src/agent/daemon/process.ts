@@ -1,0 +1,66 @@
+import { ChildProcess, spawn } from 'node:child_process';
+import { EventEmitter, once } from 'node:events';
+import { createInterface } from 'node:readline';
+import { Paths } from '../../protocol/paths';
+import { DaemonSpec } from '../../protocol/specs';
+import { say } from '../output';
+import { sleep } from '../waiting';
+
+const KEPT_LINES = 300;
+const FAREWELL_MS = 400;
+
+/** One run of a daemon. Its log goes to the container's, and its last lines are kept. */
+export class DaemonProcess extends EventEmitter {
+  public readonly lastLines: string[] = [];
+  /** True once the daemon has started, and false if it ends first. */
+  public readonly started: Promise<boolean>;
+  /** How the process ended. */
+  public readonly ended: Promise<string>;
+  public ending?: string;
+  private readonly child: ChildProcess;
+
+  constructor(private readonly spec: DaemonSpec) {
+    super();
+    const [program, ...args] = spec.arguments;
+    // Hadoop never notices a peer's new address while Java remembers the old one.
+    const javaOptions = '-Dsun.net.inetaddr.ttl=1 -Dsun.net.inetaddr.negative.ttl=0';
+    const env = {
+      ...process.env,
+      HADOOP_CONF_DIR: Paths.daemonConfiguration,
+      HADOOP_OPTS: javaOptions,
+      SPARK_DAEMON_JAVA_OPTS: javaOptions,
+      JVM_WORKLOAD: 'light',
+      ...spec.environment,
+    };
+    this.child = spawn(program, args, { env, stdio: ['ignore', 'pipe', 'pipe'] });
+    for (const input of [this.child.stdout!, this.child.stderr!]) {
+      createInterface({ input }).on('line', (line) => this.log(line));
+    }
+    this.ended = once(this.child, 'exit').then(async ([status, signal]) => {
+      // The pipes may hold last lines, or be held open for ever by what the daemon started.
+      await Promise.race([once(this.child, 'close'), sleep(100)]);
+      return (this.ending = signal ? `was killed by ${signal}` : `exited with status ${status}`);
+    });
+    this.started = Promise.race([this.logged(spec.startedWhen), this.ended.then(() => false)]);
+  }
+
+  public async stop(): Promise<void> {
+    const { stoppedWhen } = this.spec;
+    const farewell = stoppedWhen ? [this.logged(stoppedWhen), sleep(FAREWELL_MS)] : [];
+    this.child.kill('SIGTERM');
+    await Promise.race([this.ended, ...farewell]);
+  }
+
+  private logged(text: string): Promise<boolean> {
+    return new Promise((resolve) => {
+      const look = (line: string) => line.includes(text) && this.off('line', look) && resolve(true);
+      this.on('line', look);
+    });
+  }
+
+  private log(line: string): void {
+    say(line);
+    if (this.lastLines.push(line.slice(0, 500)) > KEPT_LINES) this.lastLines.shift();
+    this.emit('line', line);
+  }
+}

@@ -1,0 +1,75 @@
+import { ServerResponse } from 'node:http';
+import { startOnDemand } from './on-demand';
+import { DaemonProcess } from './process';
+import { callContainer, DaemonStatus, leaveLastWords, ownOutOfMemoryKills, serveStatus } from './status';
+import { Paths } from '../../protocol/paths';
+import { DaemonSpec } from '../../protocol/specs';
+import { writeSiteFiles } from '../files';
+import { redact } from '../output';
+import { forever, sleep, until } from '../waiting';
+
+/** The provider deletes a container that is gone when it first looks, and the apply then fails with no word of why. */
+const SHORTEST_LIFE_MS = 2000;
+
+/** Runs a container's daemon, says how it is, and ends when it does. */
+export class Supervisor {
+  public state: DaemonStatus['state'] = 'starting';
+  public process?: DaemonProcess;
+  private ending?: string;
+  private isStopping = false;
+
+  constructor(
+    private readonly spec: DaemonSpec,
+    onPost?: (response: ServerResponse) => void,
+  ) {
+    serveStatus(() => this.status(), onPost);
+    process.once('SIGTERM', () => {
+      this.isStopping = true;
+      void Promise.resolve(this.process?.stop()).then(() => process.exit(0));
+    });
+  }
+
+  /** Starts the daemon, in place of an earlier run. Returns whether it came up. */
+  public async start(): Promise<boolean> {
+    await this.process?.stop();
+    // A peer's name resolves once its container runs. Asking DNS any earlier would send the question outside.
+    for (const peer of this.spec.peers) await until(async () => (await callContainer(peer))?.resume());
+    this.process = new DaemonProcess(this.spec);
+    return this.process.started;
+  }
+
+  /** Ends the container when this run of the daemon ends, unless `excused` says that another takes its place. */
+  public endWithProcess(excused = () => false): void {
+    const watched = this.process!;
+    void watched.ended.then((ending) => watched === this.process && !excused() && this.die(ending));
+  }
+
+  public async die(ending: string): Promise<never> {
+    if (this.isStopping) return forever();
+    [this.state, this.ending] = ['dead', ending];
+    leaveLastWords(this.status());
+    await sleep(Math.max(0, SHORTEST_LIFE_MS - performance.now()));
+    process.exit(1);
+  }
+
+  private status(): DaemonStatus {
+    const lastLines = (this.process?.lastLines ?? []).map(redact);
+    return { state: this.state, ending: this.ending, lastLines, outOfMemoryKills: ownOutOfMemoryKills() };
+  }
+}
+
+export async function superviseDaemon(spec: DaemonSpec): Promise<never> {
+  writeSiteFiles(Paths.daemonConfiguration, spec.hadoopProperties);
+  const supervisor = new Supervisor(spec);
+  const start = async () => {
+    if (await supervisor.start()) supervisor.state = 'started';
+    supervisor.endWithProcess();
+  };
+  if (spec.onDemand) {
+    await startOnDemand(spec.onDemand, start);
+    supervisor.state = 'started';
+  } else {
+    await start();
+  }
+  return forever();
+}

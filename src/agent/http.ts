@@ -1,0 +1,50 @@
+import * as http from 'node:http';
+import { Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
+
+export interface Request {
+  readonly method?: string;
+  /** Whom Hadoop takes the caller for. */
+  readonly user?: string;
+  readonly query?: Record<string, string>;
+  readonly body?: string | Readable;
+  readonly contentType?: string;
+}
+
+export interface Reply {
+  readonly status: number;
+  readonly location?: string;
+  readonly body: string;
+}
+
+const agent = new http.Agent({ keepAlive: true, timeout: 2000 });
+const SILENCE_MS = 60_000;
+
+/** One request to a daemon's web port. */
+export async function request(address: string, { method, user, query, body, contentType }: Request): Promise<Reply> {
+  const url = new URL(address);
+  for (const [name, value] of Object.entries({ ...query, ...(user && { 'user.name': user }) })) {
+    url.searchParams.set(name, value);
+  }
+  const headers = { Accept: 'application/json', ...(contentType && { 'Content-Type': contentType }) };
+  const response = await new Promise<http.IncomingMessage>((resolve, reject) => {
+    const outgoing = http.request(url, { method, headers, agent }, resolve).on('error', reject);
+    outgoing.setTimeout(SILENCE_MS, () => outgoing.destroy(new Error(`${url.host} did not answer for a minute.`)));
+    if (body instanceof Readable) body.on('error', (error) => outgoing.destroy(error)).pipe(outgoing);
+    else outgoing.end(body);
+  });
+  return { status: response.statusCode!, location: response.headers.location, body: await text(response) };
+}
+
+/** The body of a reply that says that all went well. Any other is an error in the daemon's own words. */
+export function bodyOf(reply: Reply): string {
+  if (reply.status < 400) return reply.body;
+  const message = /"message"\s*:\s*("(?:[^"\\]|\\.)*")/.exec(reply.body)?.[1];
+  throw new Error(message ? JSON.parse(message).split('\n')[0] : `HTTP ${reply.status}: ${reply.body.slice(0, 300)}`);
+}
+
+/** One of a daemon's management beans. Unlike the REST API, they cost the daemon no start-up. */
+export async function readBean<Bean>(webAddress: string, name: string): Promise<Bean | undefined> {
+  const reply = await request(`http://${webAddress}/jmx`, { query: { qry: name } });
+  return JSON.parse(bodyOf(reply)).beans[0];
+}

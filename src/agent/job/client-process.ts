@@ -1,0 +1,55 @@
+import { ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import * as fs from 'node:fs';
+import * as os from 'node:os';
+import { Submission } from './submission';
+import { Transcript } from './transcript';
+import { Paths } from '../../protocol/paths';
+import { listFolder } from '../files';
+import { redact } from '../output';
+import { sleep } from '../waiting';
+
+const MOST_LOG_BYTES = 64 << 20;
+
+/** `spark-submit` or `hadoop jar`. What it prints is the driver's output; what it logs is saved on the shared volume. */
+export class ClientProcess {
+  public readonly log: Transcript;
+  public status?: number;
+  private readonly child: ChildProcess;
+
+  constructor({ command, environment }: Submission, output: Transcript, logFile: string) {
+    let logged = 0;
+    const descriptor = fs.openSync(logFile, 'w');
+    this.log = new Transcript((line) => {
+      // A job that runs for weeks starts its log afresh, rather than fill the volume.
+      if (logged > MOST_LOG_BYTES) fs.ftruncateSync(descriptor, (logged = 0));
+      logged += fs.writeSync(descriptor, `${redact(line)}\n`, logged);
+    });
+    const env = { ...process.env, ...environment };
+    const options = { env, cwd: workingDirectory(), detached: true };
+    this.child = spawn(command[0], command.slice(1), { ...options, stdio: ['ignore', 'pipe', 'pipe'] });
+    this.child.stdout!.setEncoding('utf8').on('data', (text) => output.write(text));
+    this.child.stderr!.setEncoding('utf8').on('data', (text) => this.log.write(text));
+    void once(this.child, 'exit').then(async ([status, signal]) => {
+      await Promise.race([once(this.child, 'close'), sleep(200)]);
+      this.log.flush();
+      this.status = status ?? 128 + os.constants.signals[signal as NodeJS.Signals];
+    });
+  }
+
+  /** Ends it at once, with the Python that it may have started. */
+  public kill(): void {
+    if (this.child.exitCode === null && this.child.signalCode === null) process.kill(-this.child.pid!, 'SIGKILL');
+  }
+}
+
+/** A folder of its own that has the job's files by name, as the folder of a production command would. */
+function workingDirectory(): string {
+  const folder = fs.mkdtempSync(`${os.tmpdir()}/job-`);
+  for (const slot of listFolder(Paths.input)) {
+    for (const name of listFolder(`${Paths.input}/${slot}`)) {
+      if (!fs.existsSync(`${folder}/${name}`)) fs.symlinkSync(`${Paths.input}/${slot}/${name}`, `${folder}/${name}`);
+    }
+  }
+  return folder;
+}

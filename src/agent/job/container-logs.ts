@@ -1,0 +1,86 @@
+import * as fs from 'node:fs';
+import { StringDecoder } from 'node:string_decoder';
+import { Paths } from '../../protocol/paths';
+import { listFolder } from '../files';
+
+const LOG_FILES = ['stdout', 'stderr', 'syslog'];
+const MOST_CONTAINERS = 100;
+const TAIL_BYTES = 256 * 1024;
+
+/**
+ * The logs of an application's containers, read from the shared volume as they are written. Each file is opened when it
+ * appears, since the NodeManager removes it soon after the application ends.
+ */
+export class ContainerLogs {
+  /** Every container that was started, oldest first. */
+  public readonly seen = new Set<string>();
+  private readonly open = new Map<string, Map<string, number>>();
+  private master?: { id: string; position: number; decoder: StringDecoder };
+  private readonly earlierMasters = new Set<string>();
+
+  /** @param onOutput - is given what the ApplicationMaster prints */
+  constructor(
+    private readonly applicationId: string,
+    private readonly onOutput: (text: string) => void,
+  ) {}
+
+  /** Returns whether this is a new ApplicationMaster in an earlier one's place. */
+  public followMaster(id: string): boolean {
+    if (this.master?.id === id) return false;
+    this.poll();
+    if (this.master) this.earlierMasters.add(this.master.id);
+    this.master = { id, position: 0, decoder: new StringDecoder() };
+    return this.earlierMasters.size > 0;
+  }
+
+  public poll(): void {
+    for (const node of listFolder(Paths.containerLogs)) {
+      const folder = `${Paths.containerLogs}/${node}/${this.applicationId}`;
+      for (const id of listFolder(folder)) this.openFiles(id, `${folder}/${id}`);
+    }
+    const stdout = this.master && this.open.get(this.master.id)?.get('stdout');
+    if (!this.master || stdout === undefined) return;
+    for (let chunk; (chunk = read(stdout, this.master.position, TAIL_BYTES)).length > 0;) {
+      this.master.position += chunk.length;
+      this.onOutput(this.master.decoder.write(chunk));
+    }
+  }
+
+  public masterLog(): string {
+    return this.master ? this.tail(this.master.id, ['stderr', 'syslog']) : '';
+  }
+
+  public executorLogs(): string {
+    const executors = [...this.open.keys()].filter((id) => id !== this.master?.id && !this.earlierMasters.has(id));
+    return executors.map((id) => this.tail(id, LOG_FILES)).join('\n');
+  }
+
+  private openFiles(id: string, folder: string): void {
+    if (!this.seen.has(id)) this.open.set(id, new Map());
+    this.seen.add(id);
+    const files = this.open.get(id);
+    for (const name of LOG_FILES.filter((each) => files && !files.has(each))) {
+      try {
+        files!.set(name, fs.openSync(`${folder}/${name}`, 'r'));
+      } catch (error) {
+        if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error;
+      }
+    }
+    if (this.open.size <= MOST_CONTAINERS) return;
+    const oldest = [...this.open.keys()].find((each) => each !== this.master?.id)!;
+    for (const descriptor of this.open.get(oldest)!.values()) fs.closeSync(descriptor);
+    this.open.delete(oldest);
+  }
+
+  private tail(id: string, names: string[]): string {
+    const descriptors = names.flatMap((name) => this.open.get(id)?.get(name) ?? []);
+    return descriptors
+      .map((file) => read(file, Math.max(0, fs.fstatSync(file).size - TAIL_BYTES), TAIL_BYTES))
+      .join('\n');
+  }
+}
+
+function read(descriptor: number, position: number, most: number): Buffer {
+  const buffer = Buffer.allocUnsafe(Math.max(0, Math.min(most, fs.fstatSync(descriptor).size - position)));
+  return buffer.subarray(0, fs.readSync(descriptor, buffer, 0, buffer.length, position));
+}

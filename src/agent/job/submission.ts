@@ -1,0 +1,81 @@
+import * as fs from 'node:fs';
+import { relayTo } from './maven-relay';
+import { ClusterInfo } from '../../protocol/cluster-info';
+import { Paths } from '../../protocol/paths';
+import { JobSpec } from '../../protocol/specs';
+import { DeployMode, SparkApplication, SparkCode, SparkDefaults } from '../../spark';
+import { programIndex } from '../../spark/read-arguments';
+import { SparkRequests, sparkRequests } from '../../spark/requests';
+import { parseList } from '../../spark/values';
+import { readSiteFiles, writeSiteFiles } from '../files';
+
+/** The command that submits a job, with what is needed to make sense of its fate. */
+export interface Submission {
+  readonly command: string[];
+  readonly environment: NodeJS.ProcessEnv;
+  /** Whether the driver runs in the command, and so ends with it. */
+  readonly isClientMode: boolean;
+  /** Whom YARN sees. */
+  readonly user: string;
+  readonly spark?: {
+    readonly application: SparkApplication;
+    readonly defaults: SparkDefaults;
+    readonly requests: SparkRequests;
+    readonly driverHeapMb: number;
+  };
+}
+
+export function submissionOf(spec: JobSpec, cluster: ClusterInfo): Promise<Submission> {
+  return spec.framework === 'spark' ? sparkSubmission(spec, cluster) : mapReduceSubmission(spec);
+}
+
+async function sparkSubmission(spec: JobSpec, cluster: ClusterInfo): Promise<Submission> {
+  const defaults = SparkDefaults.fromFile(`${Paths.clientConfiguration}/spark-defaults.conf`);
+  const application = SparkApplication.fromArguments(spec.arguments, { defaults });
+  const properties = application.effectiveProperties(defaults);
+  const requestsOf = (job: SparkApplication) => sparkRequests(job, { defaults, sparkVersion: cluster.sparkVersion });
+  const asCluster = new SparkApplication({
+    ...application.options,
+    code: SparkCode.fromJar('_'),
+    deployMode: DeployMode.CLUSTER,
+  });
+
+  const own = {
+    'spark.yarn.tags': [...parseList(properties['spark.yarn.tags'] ?? ''), spec.key].join(','),
+    // The agent follows the application, so a JVM need not stay to do that.
+    'spark.yarn.submit.waitAppCompletion': 'false',
+  };
+  const args = [...spec.arguments];
+  args.splice(programIndex(args), 0, ...Object.entries(own).flatMap(([key, value]) => ['--conf', `${key}=${value}`]));
+  const mirror = properties['spark.jars.packages'] && cluster.mavenMirror;
+  return {
+    command: ['spark-submit', ...args],
+    environment: {
+      HADOOP_USER_NAME: spec.user,
+      PYTHONUNBUFFERED: '1',
+      ...(mirror && { DEFAULT_ARTIFACT_REPOSITORY: await relayTo(mirror) }),
+    },
+    isClientMode: application.deployMode === DeployMode.CLIENT,
+    user: application.options.proxyUser ?? spec.user,
+    spark: {
+      application,
+      defaults,
+      requests: requestsOf(application),
+      driverHeapMb: requestsOf(asCluster).applicationMaster.parts[0].mb,
+    },
+  };
+}
+
+/** Not every program reads `-D` options, but all read their configuration folder. */
+async function mapReduceSubmission(spec: JobSpec): Promise<Submission> {
+  const folder = fs.mkdtempSync('/tmp/conf-');
+  const cluster = readSiteFiles(Paths.clientConfiguration);
+  const tags = [...parseList(spec.hadoopProperties?.['mapreduce.job.tags'] ?? ''), spec.key].join(',');
+  writeSiteFiles(folder, { ...cluster, ...spec.hadoopProperties, 'mapreduce.job.tags': tags });
+  return {
+    command: ['hadoop', '--config', folder, 'jar', ...spec.arguments],
+    environment: { HADOOP_USER_NAME: spec.user },
+    isClientMode: true,
+    user: spec.user,
+  };
+}

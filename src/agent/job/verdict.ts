@@ -1,0 +1,41 @@
+import { Submission } from './submission';
+import { Forecast, Forecaster } from '../../forecast';
+import { ClusterInfo } from '../../protocol/cluster-info';
+import { Scheduler } from '../../queues/model/scheduler';
+import { Size } from '../../units';
+import { accepted, layoutOf } from '../daemon/layout-store';
+import { NodeReport } from '../yarn-api';
+
+class AcceptedScheduler extends Scheduler {
+  private readonly layout = layoutOf(accepted.read()!);
+
+  constructor() {
+    super({});
+  }
+
+  public _layout() {
+    return this.layout;
+  }
+}
+
+/** What would become of a Spark job on the running layout and the healthy nodes, were they idle. */
+export function verdictOn(
+  { spark, user }: Submission,
+  cluster: ClusterInfo,
+  reports: NodeReport[],
+): Forecast | undefined {
+  const nodes = reports
+    .filter((node) => node.state === 'RUNNING')
+    .map(({ totalResource: { memory, vCores }, nodeLabels }) => {
+      return { count: 1, memory: Size.mebibytes(memory), vcores: vCores, label: [nodeLabels ?? []].flat()[0] };
+    });
+  if (!spark || nodes.length === 0) return undefined;
+  const { hadoopVersion, sparkVersion } = cluster;
+  const scheduler = new AcceptedScheduler();
+  if (!scheduler.check({ nodes, hadoopVersion }).valid) return undefined;
+  const forecaster = new Forecaster({ scheduler, nodes, hadoopVersion, sparkVersion, sparkDefaults: spark.defaults });
+  return forecaster.forecast(spark.application, {
+    user,
+    groups: Object.hasOwn(cluster.users, user) ? cluster.users[user] : [],
+  });
+}

@@ -1,0 +1,85 @@
+import * as http from 'node:http';
+import { pipeline } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
+import { refusalOf } from './guard';
+import { Route, Routes } from './routes';
+import { WebProxySpec } from '../../protocol/specs';
+import { connect } from '../daemon/on-demand';
+import { callContainer, ownOutOfMemoryKills, serveStatus } from '../daemon/status';
+import { readClusterInfo } from '../files';
+import { forever, sleep } from '../waiting';
+
+const HOP_HEADERS = ['connection', 'keep-alive', 'proxy-connection', 'transfer-encoding', 'upgrade'];
+const STARTING_DAEMON_MS = 60_000;
+
+export async function serveWebProxy({ port }: WebProxySpec): Promise<never> {
+  const server = http.createServer({ requestTimeout: 0 }, (request, response) => {
+    handle(request, response).catch((error: Error) => answer(response, 502, error.message));
+  });
+  server.listen(port, () => {
+    serveStatus(() => ({ state: 'started', lastLines: [], outOfMemoryKills: ownOutOfMemoryKills() }));
+  });
+  return forever();
+}
+
+function answer(response: http.ServerResponse, status: number, text: string): void {
+  if (response.headersSent) response.destroy();
+  else response.writeHead(status, { 'content-type': 'text/plain; charset=utf-8' }).end(`${text}\n`);
+}
+
+async function handle(request: http.IncomingMessage, response: http.ServerResponse): Promise<void> {
+  const { method = 'GET', url = '/', headers } = request;
+  const refusal = url.startsWith('/') ? refusalOf(method, headers) : 'This is not a forward proxy.';
+  if (refusal) return answer(response, 403, refusal);
+
+  const routes = new Routes(readClusterInfo(), `http://${headers.host}`);
+  const route = routes.route(url);
+  if (!route) return answer(response, 404, 'That is not a web port of this cluster.');
+  // Relative links need the slash after a bare prefix.
+  const location = url === route.prefix ? `${url}/` : routes.correction(url, headers.referer);
+  if (location) return void response.writeHead(307, { location }).end();
+
+  const reply = await forward(request, route);
+  const replyHeaders = without(reply.headers, HOP_HEADERS);
+  if (reply.headers.location) replyHeaders.location = routes.location(reply.headers.location, route);
+  const rewrite = method === 'HEAD' ? undefined : rewriterFor(reply, route, routes);
+  if (!rewrite) return void pipeline(reply, response.writeHead(reply.statusCode!, replyHeaders), () => {});
+  // Latin-1 keeps every byte as it is, whatever the page's encoding.
+  const body = Buffer.from(rewrite((await buffer(reply)).toString('latin1')), 'latin1');
+  response.writeHead(reply.statusCode!, { ...replyHeaders, 'content-length': body.length }).end(body);
+}
+
+/** Files and plain logs are users' data, and pass untouched. */
+function rewriterFor(reply: http.IncomingMessage, route: Route, routes: Routes) {
+  const type = reply.headers['content-type'] ?? '';
+  if (type.startsWith('text/html')) return (text: string) => routes.page(text, route);
+  if (type.startsWith('application/json') && !route.path.startsWith('/conf')) {
+    return (text: string) => routes.addresses(text, route);
+  }
+  return route.path.startsWith('/dfshealth.js') ? routes.nameNodeScript : undefined;
+}
+
+async function forward(request: http.IncomingMessage, route: Route): Promise<http.IncomingMessage> {
+  const socket = await reach(route.target);
+  const headers = { ...without(request.headers, ['connection', 'accept-encoding', 'expect']), host: route.target };
+  const options = { method: request.method, path: route.path, headers, createConnection: () => socket };
+  return new Promise((resolve, reject) => {
+    const outgoing = http.request(options, resolve).on('error', reject);
+    request.on('error', () => outgoing.destroy()).pipe(outgoing);
+  });
+}
+
+/** A daemon whose container runs may still be starting, as the history servers do when they are first asked. */
+async function reach(target: string) {
+  const [hostname, port] = target.split(':');
+  for (const deadline = performance.now() + STARTING_DAEMON_MS; performance.now() < deadline; await sleep(100)) {
+    if (!(await callContainer(hostname))?.resume()) break;
+    const socket = await connect(Number(port), hostname);
+    if (socket) return socket;
+  }
+  throw new Error(`${hostname} is not running. Apply again to start it.`);
+}
+
+function without(headers: http.IncomingHttpHeaders, names: string[]): http.OutgoingHttpHeaders {
+  return Object.fromEntries(Object.entries(headers).filter(([name]) => !names.includes(name)));
+}

@@ -1,0 +1,71 @@
+import { createHash } from 'node:crypto';
+import * as fs from 'node:fs';
+import { posix } from 'node:path';
+import { listFolder, readClusterInfo, readJson, replaceFile } from './files';
+import { Failure, say } from './output';
+import { WebHdfs } from './webhdfs';
+import { Paths } from '../protocol/paths';
+import { UploadSpec } from '../protocol/specs';
+
+const SOURCE = `${Paths.input}/source`;
+
+/** Puts text, a file or a folder into HDFS. Each file appears whole. Files that others put beside them stay. */
+export async function upload(spec: UploadSpec): Promise<void> {
+  const hdfs = new WebHdfs(readClusterInfo().nameNode);
+  const record = `${Paths.shared}/uploads/${createHash('sha256').update(spec.path).digest('hex')}.json`;
+  const entries = spec.content === undefined ? walk(SOURCE, spec.path) : new Map([[spec.path, undefined]]);
+  const isFolder = (source?: string) => source !== undefined && fs.statSync(source).isDirectory();
+
+  // What the last upload to this path made, and this one does not, deepest first.
+  for (const path of (readJson<string[]>(record) ?? []).reverse()) {
+    const status = await hdfs.status(path);
+    const stays = entries.has(path) && isFolder(entries.get(path)) === (status?.type === 'DIRECTORY');
+    if (status && !stays && status.childrenNum === 0) await hdfs.delete(path);
+  }
+  replaceFile(record, JSON.stringify([...entries.keys()]));
+
+  await makeParents(hdfs, posix.dirname(spec.path), spec);
+  for (const [path, source] of entries) {
+    const existing = await hdfs.status(path);
+    if (existing && isFolder(source) !== (existing.type === 'DIRECTORY')) {
+      throw new Failure({
+        cause: `HDFS has a ${existing.type.toLowerCase()} at ${path}, where this HdfsFile would put the other kind.`,
+        fix: "Change the HdfsFile's path, which names the file itself and not its folder, or remove what is there.",
+      });
+    }
+    if (isFolder(source)) {
+      await hdfs.makeDirectory(path);
+      await hdfs.setMode(path, searchable(spec.mode));
+      await hdfs.setOwner(path, spec.owner, spec.group);
+    } else {
+      // Spark and MapReduce skip names that begin with a dot.
+      const draft = posix.join(posix.dirname(path), `._COPYING_${posix.basename(record, '.json').slice(0, 16)}`);
+      const body = source ? fs.createReadStream(source, { highWaterMark: 1 << 20 }) : spec.content!;
+      await hdfs.create(draft, body, { permission: spec.mode });
+      await hdfs.setOwner(draft, spec.owner, spec.group);
+      await hdfs.replace(draft, path);
+    }
+  }
+  say(`${spec.path} is in HDFS.`);
+}
+
+/** Each HDFS path with its local source, parents first. */
+function walk(source: string, path: string, found = new Map<string, string | undefined>()) {
+  found.set(path, source);
+  const names = fs.statSync(source).isDirectory() ? listFolder(source) : [];
+  for (const name of names) walk(`${source}/${name}`, posix.join(path, name), found);
+  return found;
+}
+
+/** New parents belong to the owner too, so that a job can write its output beside its input. */
+async function makeParents(hdfs: WebHdfs, path: string, spec: UploadSpec): Promise<void> {
+  if (await hdfs.status(path)) return;
+  await makeParents(hdfs, posix.dirname(path), spec);
+  await hdfs.ensureDirectory({ path, owner: spec.owner, group: spec.group ?? spec.owner, mode: '755' });
+}
+
+/** A folder can be entered by whoever can read its files. */
+function searchable(mode: string): string {
+  const bits = parseInt(mode, 8);
+  return (bits | ((bits & 0o444) >> 2)).toString(8);
+}

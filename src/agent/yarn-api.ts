@@ -1,0 +1,74 @@
+import { bodyOf, readBean, request } from './http';
+import { until } from './waiting';
+import { ApplicationReport } from '../forecast/diagnosis/evidence';
+
+export interface NodeReport {
+  readonly nodeHostName: string;
+  readonly state: string;
+  readonly healthReport: string;
+  readonly nodeLabels?: string[];
+  readonly totalResource: { readonly memory: number; readonly vCores: number };
+  readonly numContainers: number;
+}
+
+export const UNFINISHED_STATES = ['NEW', 'NEW_SAVING', 'SUBMITTED', 'ACCEPTED', 'RUNNING'];
+
+/** The ResourceManager's REST API, as its administrator. */
+export class YarnApi {
+  constructor(private readonly resourceManager: string) {}
+
+  /** Oldest first. */
+  public async applications(query: Record<string, string>): Promise<ApplicationReport[]> {
+    const { apps } = await this.get<{ apps?: { app?: ApplicationReport[] } }>('apps', query);
+    return (apps?.app ?? []).sort((a, b) => a.startedTime - b.startedTime);
+  }
+
+  public unfinished(query: Record<string, string> = {}): Promise<ApplicationReport[]> {
+    return this.applications({ ...query, states: UNFINISHED_STATES.join(',') });
+  }
+
+  /** Kills the applications with this tag, waits until they are gone, and returns their ids. */
+  public async killTagged(tag: string, reason: string): Promise<string[]> {
+    const killed = new Set<string>();
+    await until(async () => {
+      const reports = await this.unfinished({ applicationTags: tag });
+      for (const { id } of reports.filter((report) => !killed.has(report.id))) {
+        const body = JSON.stringify({ state: 'KILLED', diagnostics: reason });
+        const kill = { method: 'PUT', user: 'yarn', body, contentType: 'application/json' };
+        bodyOf(await request(this.address(`apps/${id}/state`), kill));
+        killed.add(id);
+      }
+      return reports.length === 0;
+    });
+    return [...killed];
+  }
+
+  public async nodes(): Promise<NodeReport[]> {
+    return [(await this.get<{ nodes?: { node?: NodeReport[] } }>('nodes')).nodes?.node ?? []].flat();
+  }
+
+  /** The registered NodeManagers, without waking the REST API. */
+  public async liveNodes(): Promise<{ HostName: string; State: string; HealthReport: string }[]> {
+    const name = 'Hadoop:service=ResourceManager,name=RMNMInfo';
+    const bean = await readBean<{ LiveNodeManagers: string }>(this.resourceManager, name);
+    return JSON.parse(bean?.LiveNodeManagers ?? '[]');
+  }
+
+  /** The Capacity queues that are stopped, but still hold applications. */
+  public async drainingQueues(): Promise<string[]> {
+    const draining: string[] = [];
+    JSON.parse(bodyOf(await request(this.address('scheduler'), { user: 'yarn' })), (_key, value) => {
+      if (value?.state === 'DRAINING') draining.push(value.queuePath);
+      return value;
+    });
+    return draining;
+  }
+
+  private async get<T>(resource: string, query?: Record<string, string>): Promise<T> {
+    return JSON.parse(bodyOf(await request(this.address(resource), { user: 'yarn', query })));
+  }
+
+  private address(resource: string): string {
+    return `http://${this.resourceManager}/ws/v1/cluster/${resource}`;
+  }
+}

@@ -1,0 +1,38 @@
+import { Diagnosis, excerpt } from './diagnosis';
+import { jvmError } from './errors';
+
+export interface DaemonEvidence {
+  readonly title: string;
+  /** Such as `exited with status 1`. */
+  readonly ending: string;
+  readonly lastLines: string[];
+  readonly outOfMemory: boolean;
+}
+
+/** The root cause of the last error that a daemon logged. */
+export function rootErrorIn(lines: string[]): string | undefined {
+  const starts = lines.flatMap((line, index) =>
+    /^\S+ \S+ (ERROR|FATAL) |^Exception in|^Error/.test(line) ? index : [],
+  );
+  const traces = starts.map((start) => jvmError(lines.slice(start).join('\n'))?.summary);
+  const last = starts.length > 0 ? excerpt(lines[starts.at(-1)!].replace(/^\S+ \S+ (ERROR|FATAL) /, '')) : undefined;
+  return traces.filter(Boolean).pop() ?? last;
+}
+
+export function diagnoseDaemon({ title, ending, lastLines, outOfMemory }: DaemonEvidence): Diagnosis {
+  if (outOfMemory) {
+    return {
+      cause: `Docker ran out of memory: the kernel killed ${title}.`,
+      fix: 'Give Docker more memory, or declare fewer nodes.',
+    };
+  }
+  if (ending.startsWith('is unhealthy')) {
+    const fix = "Free some of Docker's disk (a node wants 512 MiB), or mend what the report names, and apply again.";
+    return { cause: `${title} ${excerpt(ending)}`, fix };
+  }
+  const error = rootErrorIn(lastLines);
+  return {
+    cause: `${title} ${ending}${error ? `: ${error}` : '.'}`,
+    fix: error ? 'Correct the setting that the error names, and apply again.' : 'Apply again, which replaces it.',
+  };
+}

@@ -1,0 +1,42 @@
+import * as fs from 'node:fs';
+import * as path from 'node:path';
+import { Paths } from './paths';
+import { SparkApplication } from '../spark';
+
+/** The local files of one job, and where its container has them. */
+export class JobFiles {
+  /** Each local path by its name under `Paths.input`. */
+  public readonly sources = new Map<string, string>();
+  private slots = 0;
+
+  /** Carries a file, a folder, or what a pattern in the last part matches. Returns its path in the container. */
+  public carry(file: string): string {
+    // A folder of its own keeps the file's name, which Spark and Python care about.
+    const slot = `${this.slots++}`;
+    const matches = fs.existsSync(file) ? [file] : matching(file);
+    if (matches.length === 0) {
+      throw new Error(
+        `There is no file ${path.resolve(file)}. A relative path starts from the working directory, ` +
+          'and a file that is in HDFS needs its hdfs:// address.',
+      );
+    }
+    for (const match of matches) this.sources.set(`${slot}/${path.basename(path.resolve(match))}`, match);
+    return `${Paths.input}/${slot}/${path.basename(path.resolve(file))}`;
+  }
+
+  /** The same application, reading its local files from the container. */
+  public carryFor(application: SparkApplication): SparkApplication {
+    return application.relocate(Object.fromEntries(application.localFiles.map((file) => [file, this.carry(file)])));
+  }
+}
+
+function matching(pattern: string): string[] {
+  const [folder, name] = [path.dirname(pattern), path.basename(pattern)];
+  const expression = name.replace(
+    /[^*?]/g,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+  const glob = new RegExp(`^${expression.replace(/\*+/g, '.*').replaceAll('?', '.')}$`);
+  const names = /[*?]/.test(name) && fs.existsSync(folder) ? fs.readdirSync(folder) : [];
+  return names.filter((each) => glob.test(each)).map((each) => path.join(folder, each));
+}

@@ -1,0 +1,12 @@
+/** The Docker labels on what a cluster makes. A volume's labels force its replacement, so these never change. */
+export const Labels = {
+  /** The cluster's id, which lives in its Terraform state. */
+  cluster: 'cdktf-spark-yarn.cluster',
+  /** What a container, volume or network is for, such as `namenode`. */
+  role: 'cdktf-spark-yarn.role',
+  /** On containers: `service` or `task`. */
+  kind: 'cdktf-spark-yarn.kind',
+} as const;
+
+/** The role of the container that clients' commands run in. */
+export const GATEWAY_ROLE = 'gateway';

@@ -1,0 +1,22 @@
+/** Where things are inside every container of a cluster. */
+export const Paths = {
+  agent: '/opt/spark-yarn/agent.js',
+  spec: '/etc/spark-yarn/spec.json',
+  /** The local files of a job or an upload. */
+  input: '/opt/spark-yarn/input',
+  /** The clients' configuration, a volume. */
+  clientConfiguration: '/etc/hadoop/conf',
+  /** The configuration of this container's own daemon. */
+  daemonConfiguration: '/etc/hadoop/daemon',
+  /** The volume that all containers share. The four paths after it are inside it. */
+  shared: '/var/lib/cluster',
+  status: '/var/lib/cluster/status',
+  resourceManager: '/var/lib/cluster/resourcemanager',
+  containerLogs: '/var/lib/cluster/container-logs',
+  jobs: '/var/lib/cluster/jobs',
+  clusterInfo: '/var/lib/cluster/cluster.json',
+  hdfs: '/var/lib/hdfs',
+  keptHdfs: '/var/lib/kept-hdfs',
+} as const;
+
+export const SPARK_ARCHIVE = '/spark/spark-libs.jar';

@@ -1,0 +1,123 @@
+import { ClusterInfo, Properties } from './cluster-info';
+import { Diagnosis } from '../forecast/diagnosis/diagnosis';
+
+/** Runs one daemon and reports on it. */
+export interface DaemonSpec {
+  readonly command: 'daemon' | 'resourcemanager';
+  readonly arguments: string[];
+  readonly environment: Properties;
+  /** Written to the daemon's own `*-site.xml` files. */
+  readonly hadoopProperties: Properties;
+  /** Host names that must resolve first: Hadoop never looks a name up again once that has failed. */
+  readonly peers: string[];
+  /** Text in the log that says the daemon has joined the cluster. */
+  readonly startedWhen: string;
+  /** Text in the log after which a stopping daemon has nothing left to say to its peers. */
+  readonly stoppedWhen?: string;
+  readonly onDemand?: OnDemand;
+}
+
+/** Holds a daemon back until one of its ports is first used. */
+export interface OnDemand {
+  readonly ports: number[];
+  /** When to start it all the same, for its housekeeping. */
+  readonly atLatestMs: number;
+}
+
+export interface WebProxySpec {
+  readonly command: 'web-proxy';
+  readonly port: number;
+}
+
+/** Prepares HDFS's folders while no daemon has them open. */
+export interface StorageSpec {
+  readonly command: 'storage';
+  readonly dataNodes: number;
+  readonly keepDataAs?: string;
+  readonly useTemplate: boolean;
+  /** What the image must hold, in the words that it prints at each start. */
+  readonly versions: string;
+}
+
+export interface HdfsDirectory {
+  readonly path: string;
+  readonly owner: string;
+  readonly group: string;
+  /** In octal. */
+  readonly mode: string;
+}
+
+/** Publishes the clients' configuration and waits until the cluster is usable. */
+export interface ReadySpec {
+  readonly command: 'ready';
+  readonly cluster: ClusterInfo;
+  readonly hadoopProperties: Properties;
+  readonly sparkProperties: Properties;
+  readonly directories: HdfsDirectory[];
+  readonly dataNodes: number;
+  readonly nodeManagers: string[];
+}
+
+/** All that the ResourceManager can be told without replacing its container. */
+export interface SchedulerSetup {
+  readonly fileName: string;
+  readonly xml: string;
+  readonly yarnSite: Properties;
+  readonly nodeLabels: string[];
+  /** The label of each NodeManager that has one, by node id. */
+  readonly labelledNodes: Record<string, string>;
+}
+
+/** Hands a layout to the ResourceManager, or leaves it for the one that is about to start. */
+export interface QueuesSpec {
+  readonly command: 'queues';
+  readonly resourceManager: string;
+  readonly hadoopVersion: string;
+  readonly setup: SchedulerSetup;
+  readonly drainTimeoutMs: number;
+}
+
+/** Submits a job and stays with it. */
+export interface JobSpec {
+  readonly command: 'job';
+  readonly framework: 'spark' | 'mapreduce';
+  /** Tags the job's applications and names its files. A run first kills what an earlier one left under it. */
+  readonly key: string;
+  readonly user: string;
+  /** What follows `spark-submit` or `hadoop jar`. */
+  readonly arguments: string[];
+  /** A MapReduce job's class and its own settings. */
+  readonly mainClass?: string;
+  readonly hadoopProperties?: Properties;
+  readonly timeoutMs?: number;
+  /** Whether the apply waits for the job's end, or only until it runs. */
+  readonly wait: boolean;
+}
+
+export interface JobResult {
+  readonly applicationId: string;
+  readonly finalStatus: string;
+  /** The end of what the driver printed. */
+  readonly output: string;
+  readonly diagnosis?: Diagnosis;
+}
+
+/** Prints a job's result for Terraform to read. */
+export interface ResultSpec {
+  readonly command: 'result';
+  readonly key: string;
+}
+
+/** Puts text, or else the file or folder at `Paths.input`, into HDFS. */
+export interface UploadSpec {
+  readonly command: 'upload';
+  readonly path: string;
+  readonly content?: string;
+  readonly owner: string;
+  readonly group?: string;
+  readonly mode: string;
+}
+
+/** What a container's agent is asked to do. */
+export type AgentSpec =
+  DaemonSpec | WebProxySpec | StorageSpec | ReadySpec | QueuesSpec | JobSpec | ResultSpec | UploadSpec;
