@@ -72,7 +72,7 @@ const bundle = project.addTask('bundle', {
   exec: 'tsx projenrc/bundle.ts',
 });
 project.compileTask.spawn(bundle);
-project.tasks.addEnvironment('JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION', 'true'); // Node 20 is still supported here
+project.tasks.addEnvironment('JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION', '20'); // Node 20 is still supported here
 // An install from a git URL has no `lib` until `prepare` has run.
 project.setScript('prepare', 'projen compile');
 
@@ -82,7 +82,7 @@ project.eslint!.addOverride({
   rules: { 'import/no-extraneous-dependencies': ['error', { devDependencies: true }] },
 });
 project.eslint!.addRules({ 'import/no-unresolved': ['error', { ignore: ['^cdktf-spark-yarn'] }] });
-project.eslint!.addRules({ '@typescript-eslint/no-explicit-any': 'error' });
+project.eslint!.addRules({ '@typescript-eslint/no-explicit-any': 'error', 'no-bitwise': 'off' });
 
 new JsonFile(project, 'examples/tsconfig.json', {
   obj: {

@@ -1,4 +1,6 @@
+export * from './cluster';
 export * from './forecast';
+export * from './jobs';
 export * from './queues';
 export * from './spark';
 export * from './units';

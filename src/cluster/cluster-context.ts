@@ -1,0 +1,125 @@
+import { TerraformResource } from 'cdktf';
+import { Construct } from 'constructs';
+import { ClusterImage } from './cluster-image';
+import { ClusterImageOptions } from './image-options';
+import { labelOf } from './names';
+import { ContainerProps } from '../docker/container';
+import { Namespace } from '../docker/namespace';
+import { Service, ServiceProps } from '../docker/service';
+import { Member, Properties } from '../protocol/cluster-info';
+import { Paths } from '../protocol/paths';
+import { DaemonSpec, HdfsDirectory } from '../protocol/specs';
+
+export interface ContextProps {
+  readonly image: ClusterImageOptions;
+  readonly tuned: boolean;
+  readonly hadoopProperties: Properties;
+}
+
+export interface MemberProps extends Pick<ServiceProps, 'role' | 'user' | 'after' | 'graceSeconds' | 'publish'> {
+  readonly title: string;
+  readonly webPorts?: number[];
+  readonly volumes?: Record<string, string>;
+}
+
+export interface DaemonProps extends MemberProps, Pick<DaemonSpec, 'arguments' | 'startedWhen' | 'stoppedWhen'> {
+  readonly command?: DaemonSpec['command'];
+  readonly onDemand?: DaemonSpec['onDemand'];
+  /** The roles that the daemon connects to as it starts. */
+  readonly peers?: string[];
+  readonly environment?: Properties;
+  /** What the part's typed props come to, for this daemon alone. */
+  readonly properties?: Properties;
+  /** The user's own, which win over everything. */
+  readonly rawProperties?: Properties;
+}
+
+/**
+ * What the parts of one cluster share. A part adds its settings, folders and containers here, and needs to know of no
+ * other part. Nothing is read before synthesis.
+ */
+export class ClusterContext {
+  public readonly label: string;
+  public readonly namespace: Namespace;
+  public readonly network: string;
+  public readonly configurationVolume: string;
+  public readonly image: ClusterImage;
+  public readonly tuned: boolean;
+
+  /** Hadoop properties of every daemon and client. A change in them replaces every daemon. */
+  public readonly hadoopProperties: Properties = {};
+  /** Hadoop properties of clients alone. */
+  public readonly clientProperties: Properties = {};
+  /** The user's own properties for every daemon and client. */
+  public readonly rawProperties: Properties;
+  /** What `spark-defaults.conf` holds before the user's defaults are laid over it. */
+  public readonly sparkProperties: Properties = {};
+  /** Made before the cluster counts as ready. */
+  public readonly directories: HdfsDirectory[] = [];
+  public readonly members: (Member & { readonly service: Service })[] = [];
+  /** What every job waits for. */
+  public readonly prerequisites: TerraformResource[] = [];
+
+  private readonly sharedVolume: string;
+
+  constructor(cluster: Construct, props: ContextProps) {
+    this.label = labelOf(cluster);
+    this.tuned = props.tuned;
+    this.rawProperties = { ...props.hadoopProperties };
+    this.namespace = new Namespace(cluster, 'Identity');
+    this.network = this.namespace.addNetwork(cluster, 'Network', 'network');
+    this.sharedVolume = this.namespace.addVolume(cluster, 'SharedVolume', 'shared');
+    this.configurationVolume = this.namespace.addVolume(cluster, 'ConfigurationVolume', 'conf');
+    this.image = new ClusterImage(cluster, 'Image', props.image, this.namespace.id);
+  }
+
+  public hostname(role: string): string {
+    return `${this.label}-${role}`;
+  }
+
+  /** Settings that only make the cluster wait less, and so are left out when tuning is off. */
+  public tuning(properties: Properties): Properties {
+    return this.tuned ? properties : {};
+  }
+
+  /** What every container of the cluster starts from. */
+  public containerProps(role: string, user: string, volumes = {}): Omit<ContainerProps, 'spec'> {
+    return {
+      namespace: this.namespace,
+      role,
+      user,
+      image: this.image.image,
+      network: { name: this.network, hostname: this.hostname(role) },
+      volumes: { [Paths.shared]: this.sharedVolume, [Paths.clientConfiguration]: this.configurationVolume, ...volumes },
+      // /opt/java is /opt/jre with the class-data archives and the compiler settings.
+      environment: this.tuned ? {} : { JAVA_HOME: '/opt/jre' },
+    };
+  }
+
+  /** Adds a long-running container, which readiness then watches. */
+  public addMember(scope: Construct, id: string, props: MemberProps, spec: ServiceProps['spec']): Service {
+    const { title, role, user, volumes, after, graceSeconds, publish, webPorts = [] } = props;
+    const container = this.containerProps(role, user, volumes);
+    const service = new Service(scope, id, { ...container, after, graceSeconds, publish, spec });
+    this.members.push({ title, hostname: this.hostname(role), containerName: service.name, webPorts, service });
+    return service;
+  }
+
+  public addDaemon(scope: Construct, id: string, props: DaemonProps): Service {
+    return this.addMember(scope, id, props, () => ({
+      command: props.command ?? 'daemon',
+      arguments: props.arguments,
+      environment: props.environment ?? {},
+      hadoopProperties: {
+        ...this.hadoopProperties,
+        ...props.properties,
+        ...this.rawProperties,
+        ...props.rawProperties,
+      },
+      peers: (props.peers ?? []).map((role) => this.hostname(role)),
+      startedWhen: props.startedWhen,
+      stoppedWhen: props.stoppedWhen,
+      onDemand: props.onDemand,
+    }));
+  }
+}

@@ -1,0 +1,3 @@
+export * from './image-options';
+export * from './options';
+export * from './yarn-cluster';

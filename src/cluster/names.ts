@@ -1,0 +1,23 @@
+import { createHash } from 'node:crypto';
+import { TerraformStack } from 'cdktf';
+import { IConstruct } from 'constructs';
+
+/**
+ * A part of a host name for any text, at most 23 characters long so that two and a role fit in 63. Text that matches
+ * `plain` is only put in lower case. All else gets a hyphen and a hash, which no plain text has.
+ */
+export function labelFor(text: string, plain: RegExp): string {
+  if (plain.test(text)) return text.toLowerCase();
+  const words = text
+    .normalize('NFKD')
+    .toLowerCase()
+    .match(/[a-z][a-z0-9]*/g) ?? ['x'];
+  const stem = words.join('-').slice(0, 14).replace(/-$/, '');
+  return `${stem}-${createHash('sha256').update(text).digest('hex').slice(0, 8)}`;
+}
+
+/** The label of a construct, distinct in its stack: `Cluster` gives `cluster`. */
+export function labelOf(construct: IConstruct): string {
+  const below = construct.node.scopes.slice(TerraformStack.of(construct).node.scopes.length);
+  return labelFor(below.map((scope) => scope.node.id).join('/'), /^[A-Z][a-z0-9]{0,15}$/);
+}

@@ -1,0 +1,33 @@
+import { Construct } from 'constructs';
+import { ClusterContext } from './cluster-context';
+import { Task } from '../docker/task';
+import { ClusterInfo, Properties } from '../protocol/cluster-info';
+
+export interface ReadinessProps {
+  readonly cluster: Omit<ClusterInfo, 'members'>;
+  readonly sparkDefaults: Properties;
+  readonly dataNodes: number;
+  readonly nodeManagers: () => string[];
+}
+
+/** Publishes the clients' configuration and waits until the cluster is usable, again after any daemon changes. */
+export class Readiness extends Task {
+  constructor(scope: Construct, id: string, context: ClusterContext, props: ReadinessProps) {
+    const services = () => context.members.map((member) => member.service);
+    super(scope, id, {
+      ...context.containerProps('ready', 'hdfs'),
+      triggers: () => services().map((service) => service.id),
+      rerunWith: services,
+      spec: () => ({
+        command: 'ready',
+        cluster: { ...props.cluster, members: context.members.map(({ service: _, ...member }) => member) },
+        hadoopProperties: { ...context.hadoopProperties, ...context.rawProperties, ...context.clientProperties },
+        sparkProperties: { ...context.sparkProperties, ...props.sparkDefaults },
+        directories: context.directories,
+        dataNodes: props.dataNodes,
+        nodeManagers: props.nodeManagers(),
+      }),
+    });
+    context.prerequisites.push(this.resource);
+  }
+}

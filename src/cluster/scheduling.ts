@@ -1,0 +1,110 @@
+import { Token } from 'cdktf';
+import { Construct } from 'constructs';
+import { Accounts } from './accounts';
+import { NodeManagerGroup } from './node-manager-group';
+import { addWarnings } from './props-check';
+import { ResourceManager } from './resource-manager';
+import { Forecaster, Outcome } from '../forecast';
+import { describeForecast } from '../forecast/describe';
+import { DEFAULT_USER } from '../protocol/cluster-info';
+import { Capacity, CapacityScheduler, ClusterDescription, LayoutProblem, Scheduler } from '../queues';
+import { describeProblem } from '../queues/layout';
+import { SparkApplication, SparkDefaults } from '../spark';
+import { Size } from '../units';
+
+/** With Hadoop's tenth for ApplicationMasters, a small cluster runs one job at a time. With all, they starve each other. */
+export function builtInLayout(): Scheduler {
+  const scheduler = new CapacityScheduler({ maximumAmResourcePercent: 0.5 });
+  scheduler.addQueue('default', { capacity: Capacity.percent(100) });
+  return scheduler;
+}
+
+export interface SchedulingProps {
+  readonly scheduler: Scheduler;
+  readonly groups: NodeManagerGroup[];
+  readonly accounts: Accounts;
+  readonly resourceManager: ResourceManager;
+  readonly hadoopVersion: string;
+  readonly sparkVersion: string;
+  readonly sparkDefaults: SparkDefaults;
+}
+
+export interface Judgement {
+  readonly errors: string[];
+  readonly warnings: string[];
+}
+
+/** Says at synthesis what the cluster's ResourceManager would say of its layout, its nodes and its jobs. */
+export class Scheduling {
+  private known?: { readonly inputs: string; readonly forecaster?: Forecaster };
+
+  constructor(
+    cluster: Construct,
+    private readonly props: SchedulingProps,
+  ) {
+    const check = () => props.scheduler.check(this.description());
+    cluster.node.addValidation({ validate: () => [...check().errors.map(describeProblem), ...this.undersizedNodes()] });
+    addWarnings(cluster, () => abridged(check().warnings));
+  }
+
+  /** A job that can never run is an error, and one that gets fewer executors than it asks for is a warning. */
+  public judge(application: SparkApplication): Judgement {
+    const user = application.user ?? DEFAULT_USER;
+    const { groupsByUser } = this.props.accounts;
+    const groups = Object.hasOwn(groupsByUser, user) ? groupsByUser[user] : [];
+    const forecast = Token.isUnresolved(user) ? undefined : this.forecaster()?.forecast(application, { user, groups });
+    if (!forecast || forecast.outcome === Outcome.UNKNOWN) return { errors: [], warnings: [] };
+    // Nothing is assumed here: the cluster's settings are all known.
+    const description = describeForecast({ ...forecast, assumed: {} });
+    if (forecast.outcome === Outcome.RUNS) return { errors: [], warnings: forecast.fallsShort ? [description] : [] };
+    return { errors: [`${description}\nTo submit it all the same, set skipForecast.`], warnings: [] };
+  }
+
+  /** There is none while the layout has errors of its own, or the nodes are unknown. */
+  private forecaster(): Forecaster | undefined {
+    const { scheduler, sparkDefaults, sparkVersion } = this.props;
+    const { nodes = [], ...cluster } = this.description();
+    const inputs = JSON.stringify([scheduler.toXml(), nodes, cluster]);
+    if (inputs !== this.known?.inputs) {
+      const local = new SparkDefaults({ sparkProperties: sparkDefaults.localProperties });
+      const canTell = nodes.length > 0 && scheduler.check({ nodes, ...cluster }).valid;
+      const props = { scheduler, nodes, ...cluster, sparkVersion, sparkDefaults: local };
+      this.known = { inputs, forecaster: canTell ? new Forecaster(props) : undefined };
+    }
+    return this.known.forecaster;
+  }
+
+  private description(): ClusterDescription {
+    const { groups, resourceManager, hadoopVersion } = this.props;
+    // A size that is a Terraform value leaves the nodes unknown.
+    const areKnown = groups.every((group) => group.memoryMb > 0 && group.vcores > 0);
+    const nodes = (areKnown ? groups : [])
+      .filter((group) => group.hostnames.length > 0)
+      .map(({ hostnames, memoryMb, vcores, label }) => {
+        return { count: hostnames.length, memory: Size.mebibytes(memoryMb), vcores, label };
+      });
+    return { nodes, yarnSite: resourceManager.yarnSite, hadoopVersion };
+  }
+
+  private undersizedNodes(): string[] {
+    const minimumMb = Number(this.props.resourceManager.yarnSite['yarn.scheduler.minimum-allocation-mb'] ?? 1024);
+    return this.props.groups
+      .filter((group) => group.memoryMb < minimumMb)
+      .map(
+        (group) =>
+          `${group.node.path}: memory is ${group.memoryMb} MiB, and YARN shuts down a node below its minimum ` +
+          `allocation of ${minimumMb} MiB. Raise it, or lower resourceManager.minimumAllocation.`,
+      );
+  }
+}
+
+/** A production layout can earn the same warning hundreds of times. */
+function abridged(warnings: LayoutProblem[]): string[] {
+  return [...new Set(warnings.map(({ id }) => id))].flatMap((id) => {
+    const alike = warnings.filter((warning) => warning.id === id);
+    const lines = alike.slice(0, 5).map((warning) => `${describeProblem(warning)} [${id}]`);
+    return alike.length > 5
+      ? [...lines, `${alike.length - 5} more are like it; scheduler.check() has all. [${id}]`]
+      : lines;
+  });
+}

@@ -1,0 +1,57 @@
+import { call, Fn, IResolveContext, Lazy, Token, Tokenization } from 'cdktf';
+import { LATE_TEXT } from '../protocol/late-text';
+
+const STRING_TOKEN = /(\$\{TfToken\[[^\]]+\]\})/;
+
+/**
+ * JSON that Terraform passes on unchanged. It would read `${` and `%{` as a template and would normalize Unicode, so
+ * those are written as JSON's own escapes. A token's value is encoded by Terraform, once it is known.
+ */
+export function terraformJson(produce: () => unknown): string {
+  return Lazy.stringValue({ produce: (context) => encode(produce(), context) });
+}
+
+function encode(value: unknown, context: IResolveContext): string {
+  if (typeof value === 'string') {
+    const text = withLazyValues(value, context);
+    return STRING_TOKEN.test(text) ? encodeLateText(text) : quote(text);
+  }
+  if (Array.isArray(value)) return `[${value.map((each) => encode(each, context)).join(',')}]`;
+  if (value === null || typeof value !== 'object') return JSON.stringify(value);
+  const members = Object.entries(value).filter(([, member]) => member !== undefined);
+  members.sort(([a], [b]) => (a < b ? -1 : 1));
+  return `{${members.map(([key, member]) => `${quoteKey(key)}:${encode(member, context)}`).join(',\n')}}`;
+}
+
+/** A lazy value is text, which cdktf would put into a function call as if it were an expression. */
+function withLazyValues(text: string, context: IResolveContext): string {
+  return text.replace(new RegExp(STRING_TOKEN, 'g'), (placeholder) => {
+    const token = Tokenization.reverseString(placeholder).firstToken;
+    return token && 'producer' in token ? withLazyValues(`${token.resolve(context) ?? ''}`, context) : placeholder;
+  });
+}
+
+function encodeLateText(text: string): string {
+  const parts = text.split(STRING_TOKEN).map((part, index) => {
+    if (index % 2 === 0) return quote(part);
+    // Terraform before 1.8 cannot tell, so there every late value is kept out of the output.
+    const sensitive = Fn.try([call('issensitive', [part]), true]);
+    return `{"value":${Fn.jsonencode(part)},"sensitive":${Fn.jsonencode(sensitive)}}`;
+  });
+  return `{"${LATE_TEXT}":[${parts.join(',')}]}`;
+}
+
+function quoteKey(key: string): string {
+  if (Token.isUnresolved(key)) throw new Error('A key must be known at synthesis; only its value may be a variable.');
+  return quote(key);
+}
+
+function quote(text: string): string {
+  const escape = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return JSON.stringify(text).replace(/[$%](?=\{)|[^ -~]/g, escape);
+}
+
+/** Text for an attribute that Terraform would otherwise read as a template. Tokens stay alive. */
+export function terraformLiteral(text: string): string {
+  return text.replace(/\$\{(?!TfToken\[)/g, () => '$${').replace(/%\{/g, '%%{');
+}
