@@ -1,3 +1,0 @@
-import { Settled } from './types';
-
-export const LAYOUTS: Settled[] = [];
