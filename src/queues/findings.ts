@@ -17,6 +17,7 @@ export const WARNING_IDS = [
   'misspelt-key',
   'mixed-capacities',
   'needs-newer-hadoop',
+  'no-vcores',
   'open-root',
   'other-scheduler',
   'overcommitted',

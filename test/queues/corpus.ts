@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ClusterDescription, QueueFigures, Size } from '../../src';
+import { ClusterDescription, QueueFigures } from '../../src/queues';
+import { Size } from '../../src/units';
 
 export const CORPUS = join(__dirname, '../../../shared/corpus');
 const present = existsSync(CORPUS);

@@ -1,6 +1,6 @@
 import { GLOBAL_KEYS, patternOf, QUEUE_KEYS, splitKey, TEMPLATE_PREFIXES } from './keys';
 import { LEGACY_TEMPLATE, V2 } from './templates';
-import { CapacityTree } from './types';
+import { CapacityTree, findQueue } from './types';
 import { nearest } from '../../units/nearest';
 import { Place } from '../findings';
 import { CAPACITY_PREFIX, CapacityLayout } from '../layout';
@@ -29,11 +29,12 @@ function nearestKey(rest: string, known: readonly string[]): string | undefined 
       .join('.');
   const candidates = known.map(filled);
   const allowedEdits = Math.max(2, Math.floor(names.at(-1)!.length / 4));
-  // "max" for "maximum", and the reverse, is the commonest slip, and is many edits away.
+  // Common slips that are many edits away: "max" for "maximum" or the reverse, and the ACL names of MapReduce 1.
   const shortened = (key: string) =>
     key
       .toLowerCase()
       .replace(/(max|min)imum/g, '$1')
+      .replace(/jobs$/, key.includes('submit') ? 'applications' : 'queue')
       .replaceAll('_', '-');
   return candidates.find((key) => shortened(key) === shortened(rest)) ?? nearest(rest, candidates, allowedEdits);
 }
@@ -129,12 +130,14 @@ export class KeyWarnings {
     const isTemplate = path.includes('*') && setting.startsWith(V2);
     if (isRemovalMark || isTemplate || (parent?.autoCreation && !path.includes(LEGACY_TEMPLATE))) return;
     this.unlisted.add(path);
+    const dot = path.lastIndexOf('.');
 
     const siblings = this.suggestions < MAX_SUGGESTIONS ? (parent?.children.map((child) => child.path) ?? []) : [];
     const meant =
       [`root.${path}`, path.toLowerCase()].find((each) => queues.has(each)) ??
-      nearest(path, siblings, Math.min(2, (path.length - path.lastIndexOf('.')) / 3));
-    const dot = path.lastIndexOf('.');
+      findQueue(this.tree, path.slice(dot + 1))?.path ??
+      nearest(path, siblings, Math.min(2, (path.length - dot) / 3));
+
     const listing = parent ? `Add ${path.slice(dot + 1)} to ${path.slice(0, dot)}.queues` : 'Begin the path with root';
     const fix = meant ? `Did you mean ${meant}?` : `${listing}, or remove its keys.`;
     config.findings.warn(

@@ -63,6 +63,7 @@ export class TreeLoader {
       config.findings.error('reservable-parent', config.place('reservable'), message, 'Remove reservable.');
     } else if (queue.reservable) {
       queue.children.push(this.add(`${name}-default`, queue, 'reservation'));
+      if (old) checkSiblings(this.loading, queue);
       return queue;
     }
     if (names.length > 0 && depth >= MAX_DEPTH) {
@@ -140,7 +141,7 @@ export class TreeLoader {
         : [...labels.values()].flatMap((each) => [...each]);
     const partitions = new Map<string, Partition>();
     for (const label of new Set(['', ...named])) {
-      const partition = readPartition(this.loading, config, label, !parent);
+      const partition = readPartition(this.loading, config, label, parent ? 'queue' : 'root');
       partitions.set(label, origin === 'auto-created' ? withCreationDefaults(partition, parent!) : partition);
     }
     return partitions;

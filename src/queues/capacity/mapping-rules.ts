@@ -99,8 +99,10 @@ function rulesIn(json: string): (Record<string, unknown> | null)[] | undefined {
     const document = JSON.parse(json);
     const { rules = [] } = document;
     return typeof document === 'object' && !Array.isArray(document) && Array.isArray(rules) ? rules : undefined;
-  } catch {
-    return undefined;
+  } catch (error) {
+    // YARN stops reading where the document ends, so what follows it does no harm.
+    const end = /after JSON at position (\d+)/.exec((error as Error).message)?.[1];
+    return end ? rulesIn(json.slice(0, Number(end))) : undefined;
   }
 }
 

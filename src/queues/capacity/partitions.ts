@@ -36,14 +36,18 @@ export function readPartition(
   context: CapacityContext,
   queue: Configuration,
   label: string,
-  isRoot: boolean,
+  role: 'root' | 'queue' | 'template',
 ): Partition {
+  const isRoot = role === 'root';
   const config = queue.under(labelPrefix(label));
   const old = context.version === '3.3';
-  const absolute = (key: string) =>
-    config.parsed(key, (text) => parseAbsolute(text, context.customResources, old), ABSOLUTE_FORM) ?? NONE;
+  const parse = (text: string) =>
+    old && role === 'template' ? NONE : parseAbsolute(text, context.customResources, old);
+  const absolute = (key: string) => config.parsed(key, parse, ABSOLUTE_FORM) ?? NONE;
   const vectorOf = (key: string) =>
-    old || isRoot ? undefined : config.parsed(key, parseVector, ABSOLUTE_FORM)?.vector;
+    old || role !== 'queue'
+      ? undefined
+      : config.parsed(key, (text) => parseVector(text, context.version === '3.4'), ABSOLUTE_FORM)?.vector;
 
   const configuredMinimum = absolute('capacity');
   const vector = vectorOf('capacity');

@@ -57,6 +57,16 @@ function checkMaximum(
       'Set yarn.scheduler.capacity.legacy-queue-mode.enabled to false.',
     );
   }
+  if (
+    legacyMode &&
+    resolved.calculator.kind === 'dominant' &&
+    isBracketed &&
+    partition.isAbsolute &&
+    !/vcores *=/.test(maximum)
+  ) {
+    const message = `maximum-capacity${inLabel(label)} leaves vcores out, which YARN takes for none.`;
+    return findings.warn('no-vcores', place, message, 'State vcores too, as in [memory=4096,vcores=4].');
+  }
   if (!label && (stated > 100 || stated < 0)) {
     return findings.warn(
       'maximum-out-of-range',

@@ -10,15 +10,15 @@ const LEAVE_LEGACY_MODE = 'or set yarn.scheduler.capacity.legacy-queue-mode.enab
 type Queues = readonly ResolvedCapacityQueue[];
 
 /** The kinds of capacity that YARN sees in these queues. An absolute one makes it forget the percentages before it. */
-export function unitsOf(queues: Queues, labels: Iterable<string>): Set<Unit> {
+function unitsOf({ version }: Loading, queues: Queues, labels: Iterable<string>): Set<Unit> {
   const units = new Set<Unit>();
   const everyLabel = [...labels];
   for (const queue of queues) {
     for (const label of everyLabel) {
-      const { capacity, weight, isAbsolute } = partitionOf(queue, label);
+      const { capacity, weight, isAbsolute, configuredMinimum } = partitionOf(queue, label);
       if (capacity > 0) units.add('percent');
       if (weight >= 0) units.add('weight');
-      if (isAbsolute) units.add('absolute').delete('percent');
+      if (version === '3.5' ? isAbsolute : !isNone(configuredMinimum)) units.add('absolute').delete('percent');
     }
   }
   return units;
@@ -36,12 +36,12 @@ function describe(queues: Queues, label = ''): string {
 /** Applies the rules that the capacities of a parent's children must meet together. */
 export function checkSiblings(loading: Loading, parent: ResolvedCapacityQueue): void {
   const { children, config, partitions } = parent;
-  const units = unitsOf(children, partitions.keys());
+  const units = unitsOf(loading, children, partitions.keys());
   parent.childrenUnit = children.length === 0 ? 'weight' : leadingUnit(units);
   if (children.length === 0 || !loading.legacyMode) return;
   if (loading.version === '3.3') return checkSiblingsIn33(loading, parent);
 
-  const ownUnits = unitsOf([parent], partitions.keys());
+  const ownUnits = unitsOf(loading, [parent], partitions.keys());
   if (units.size > 1) {
     const message = `Its children mix ${[...units].join(' and ')} capacities, under one label or across labels (${describe(children)}).`;
     config.findings.error('mixed-capacities', config.place('queues'), message, `Use one kind, ${LEAVE_LEGACY_MODE}.`);

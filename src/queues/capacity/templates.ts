@@ -28,7 +28,7 @@ export function checkLegacyTemplate(loading: Loading, index: KeyIndex, parent: R
   const { config, accessibleLabels } = parent;
   const template = config.under(`${LEGACY_TEMPLATE}.`);
   for (const label of ['', ...(index.labels.get(`${parent.path}.${LEGACY_TEMPLATE}`) ?? [])]) {
-    const partition = readPartition(loading, template, label, false);
+    const partition = readPartition(loading, template, label, 'template');
     const place = template.place(`${labelPrefix(label)}capacity`);
     if (loading.version === '3.3') {
       setAbsoluteCapacities(partition, partitionOf(parent, label));

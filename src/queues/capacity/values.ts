@@ -45,8 +45,12 @@ export function uniformVector(unit: Unit, amount: number): CapacityVector {
   return { memoryMb: { unit, amount }, vcores: { unit, amount }, others: [] };
 }
 
-/** `50`, `2w` or `[memory=50%,vcores=2w]`. What is none of these gives an empty result, as it does in YARN. */
-export function parseVector(written: string): { vector?: CapacityVector } | undefined {
+/**
+ * `50`, `2w` or `[memory=50%,vcores=2w]`. What is none of these gives an empty result, as it does in YARN.
+ *
+ * @param needsMemory whether a vector without memory gives an empty result too, as it does in Hadoop 3.4
+ */
+export function parseVector(written: string, needsMemory: boolean): { vector?: CapacityVector } | undefined {
   const text = written.replaceAll(' ', '');
   if (!isVector(text)) {
     const [, digits, suffix] = /^([\d.]+)(.*)/.exec(text) ?? [];
@@ -66,7 +70,7 @@ export function parseVector(written: string): { vector?: CapacityVector } | unde
     else if (name === 'vcores') vector.vcores = entry;
     else vector.others.push(name);
   }
-  return { vector };
+  return needsMemory && vector.memoryMb.amount === 0 ? {} : { vector };
 }
 
 const RESOURCE_ALIASES = new Map([

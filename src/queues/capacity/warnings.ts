@@ -8,7 +8,7 @@ import { checkAclSpacing, checkOpenAncestors, describeAmRoom, usualAmMb } from '
 import { WarningId } from '../findings';
 import { float, parseFloat32 } from '../java';
 import { CAPACITY_PREFIX, CapacityLayout, Switch } from '../layout';
-import { decimal, memory, percent } from '../wording';
+import { decimal, exactly, memory, percent } from '../wording';
 
 const ACL_KEYS = ['acl_submit_applications', 'acl_administer_queue'] as const;
 
@@ -30,6 +30,7 @@ export function warnAboutCapacity(resolved: ResolvedCapacity, layout: CapacityLa
   for (const queue of resolved.queues.values()) {
     if (queue.origin !== 'listed') continue;
     checkAcls(queue);
+    checkAllocation(queue);
     checkShares(resolved, queue, hasFigures);
     if (queue.isLeaf) checkAmPercent(queue.config);
     else checkParent(resolved, queue);
@@ -85,7 +86,7 @@ function checkAmPercent(config: ResolvedCapacity['config']): void {
     'am-percent-above-one',
     config.place(key),
     message,
-    `Write ${decimal(fraction / 100)} for ${decimal(fraction)}%.`,
+    'Write a number from 0 to 1, such as 0.25 for 25%.',
   );
 }
 
@@ -100,6 +101,28 @@ function checkAcls({ config, parent }: ResolvedCapacityQueue): void {
       config.place(name),
       message,
       'Write a single space to admit nobody, or * to admit everyone.',
+    );
+  }
+}
+
+function checkAllocation({ config, maximumAllocation }: ResolvedCapacityQueue): void {
+  const key = 'maximum-allocation';
+  if (!config.has(key)) return;
+  if (maximumAllocation.memoryMb === 0 || maximumAllocation.vcores === 0) {
+    const message = `It rejects every application, because its ${key} comes to ${exactly(maximumAllocation)}.`;
+    config.findings.warn(
+      'rejects-everything',
+      config.place(key),
+      message,
+      'State both, as in memory-mb=4096,vcores=2.',
+    );
+  }
+  for (const older of [`${key}-mb`, `${key}-vcores`].filter((each) => config.has(each))) {
+    config.findings.warn(
+      'ignored-setting',
+      config.place(older),
+      `YARN ignores ${older}, because ${key} is set.`,
+      'Keep one of them.',
     );
   }
 }

@@ -87,6 +87,8 @@ function unreadByRefresh(running: Resolved, next: Resolved): string[] {
   const reasons = changed(siteKeys, ({ site }, key) => site.get(key));
   if (running.kind === 'fair' || next.kind === 'fair') return reasons;
 
+  if (running.legacyMode !== next.legacyMode)
+    reasons.push('The queue mode changes, which a refresh applies only in part.');
   if (running.calculator !== next.calculator) reasons.push('The resource calculator changes, which a refresh ignores.');
   const keys = [...running.config.all.keys(), ...next.config.all.keys()].filter(
     (key) => key.startsWith(CAPACITY_PREFIX) && READ_AT_START.test(key.slice(CAPACITY_PREFIX.length)),
@@ -122,8 +124,17 @@ function retirementSteps(from: Layout, running: Resolved, next: Resolved): Chang
     .flatMap((queue) => inTreeOrder<ResolvedQueue>(queue))
     .filter((queue) => 'state' in queue && queue.state === 'RUNNING');
   if (unstopped.length === 0) return [drain];
-  const description = `In the old layout, set the state of ${listOf(unstopped.map(({ path }) => path))} to STOPPED, and refresh the queues.`;
-  return [refresh(withStates(from, unstopped, 'STOPPED'), description), drain];
+  const stop = `In the old layout, set the state of ${listOf(unstopped.map(({ path }) => path))} to STOPPED`;
+  const xml = withStates(from, unstopped, 'STOPPED');
+  // Some layouts that YARN starts with, it refuses at a refresh.
+  const reasons = refreshRefusals(running as ResolvedCapacity, running as ResolvedCapacity, from as CapacityLayout).map(
+    ({ reason }) => reason,
+  );
+  if (reasons.length === 0) return [refresh(xml, `${stop}, and refresh the queues.`), drain];
+  return [
+    { action: 'restart', description: `${stop}, and restart the ResourceManager. ${reasons[0]}`, reasons, xml },
+    drain,
+  ];
 }
 
 /** A stopped queue does not start again when its `state` key is merely removed. */

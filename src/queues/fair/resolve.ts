@@ -5,7 +5,7 @@ import { parseAcl } from '../access';
 import { Configuration } from '../configuration';
 import { checkAllocationRange, Environment } from '../environment';
 import { Findings } from '../findings';
-import { INT_MAX, toLong } from '../java';
+import { hashMapOrder, INT_MAX, toLong } from '../java';
 import { FairLayout } from '../layout';
 import { componentMax, DIMENSIONS, eachDimension, NONE, Resource, UNLIMITED } from '../resource';
 
@@ -56,9 +56,14 @@ export function obstacleTo(
   if (!allows(parent.policy, policy))
     return `its policy, ${policy}, is not allowed below the ${parent.policy} policy of ${parent.path}`;
   if (!isLeaf && policy === 'fifo') return 'only a leaf can have the fifo policy';
-  const isBelowDefault =
-    loaded.version === '3.3' && isLeaf && path.startsWith('root.default.') && loaded.declared.has(path);
-  return isBelowDefault ? 'Hadoop 3.3 begins with root.default as a leaf' : undefined;
+  if (loaded.version !== '3.3' || !path.startsWith('root.default.') || !loaded.declared.has(path)) return undefined;
+  // It turns that leaf into a parent only after the leaves are made, at its turn among the parents.
+  const parents = isLeaf
+    ? []
+    : hashMapOrder([...loaded.declared.values()].filter((each) => each.isParent).map((each) => each.path));
+  return parents.indexOf(path) > parents.indexOf('root.default')
+    ? undefined
+    : 'Hadoop 3.3 begins with root.default as a leaf';
 }
 
 function grow(loaded: Loaded, createdLeaves: readonly string[]): ResolvedFair | string {

@@ -52,8 +52,13 @@ function parsePairs(text: string, missing: number, declared: readonly string[]):
     if (amount === undefined || amount < 0) return undefined;
     amounts.set(name, amount);
   }
-  const [memoryMb, vcores] = ['memory-mb', 'vcores'].map((name) => amounts.get(name) ?? (relative ? 1 : missing));
-  return { memoryMb, vcores, relative };
+  if (relative) return { memoryMb: amounts.get('memory-mb') ?? 1, vcores: amounts.get('vcores') ?? 1, relative };
+  // "No limit" is the largest long, which overflows into -1 as a number of vcores.
+  return {
+    memoryMb: amounts.get('memory-mb') ?? missing,
+    vcores: amounts.get('vcores') ?? (missing === Infinity ? -1 : missing),
+    relative,
+  };
 }
 
 const POLICY_PACKAGE = 'org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.policies.';

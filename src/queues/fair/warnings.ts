@@ -1,7 +1,7 @@
 import { obstacleTo } from './resolve';
 import { DeclaredQueue, ResolvedFair, ResolvedFairQueue } from './types';
 import { checkAclSpacing, checkOpenAncestors, describeAmRoom, usualAmMb } from '../common-warnings';
-import { Findings } from '../findings';
+import { Findings, Place } from '../findings';
 import { Switch } from '../layout';
 import { fitsIn } from '../resource';
 import { decimal } from '../wording';
@@ -16,6 +16,8 @@ export function warnAboutFair(resolved: ResolvedFair, findings: Findings): void 
     const fix = `Set ${Switch.fairPreemption} to true in yarn-site. If the cluster has that, say so with -D or yarnSite.`;
     findings.warn('preemption-off', { ...preemptionPlace, queue: undefined }, message, fix);
   }
+  if (resolved.defaults.maxResources?.vcores === -1)
+    warnOfNoVcores('queueMaxResourcesDefault', declared.get('root')!.place, findings);
   checkOpenAncestors(resolved.root, ACL_ELEMENTS, (path, name) => declared.get(path)?.places.get(name), findings);
   for (const own of declared.values()) {
     const [queue, parent] = [queues.get(own.path), queues.get(own.parentPath ?? '')];
@@ -54,13 +56,16 @@ function checkSettings(queue: DeclaredQueue, parent: ResolvedFairQueue | undefin
       'Lower the minimum, or raise the maximum.',
     );
   }
+  for (const name of ['maxResources', 'maxChildResources', 'maxContainerAllocation'] as const) {
+    if (queue[name]?.vcores === -1) warnOfNoVcores(name, places.get(name)!, findings);
+  }
   if (maxAMShare > 1) {
     const message = `<maxAMShare> is a fraction, so YARN takes ${decimal(maxAMShare)} for 1.`;
     findings.warn(
       'am-percent-above-one',
       places.get('maxAMShare')!,
       message,
-      `Write ${decimal(maxAMShare / 100)} for ${decimal(maxAMShare)}%.`,
+      'Write a number from 0 to 1, such as 0.25 for 25%.',
     );
   }
   // The older notation cannot leave vcores out, so only a minimum of nothing but vcores is surely meant for them.
@@ -68,6 +73,11 @@ function checkSettings(queue: DeclaredQueue, parent: ResolvedFairQueue | undefin
     const message = `Its minResources holds only vcores, and the fair policy of ${parent.path} shares out only memory.`;
     findings.warn('vcores-ignored', places.get('minResources')!, message, 'Use the drf policy in the queues above it.');
   }
+}
+
+function warnOfNoVcores(name: string, place: Place, findings: Findings): void {
+  const message = `<${name}> leaves vcores out, which YARN takes for none, so no container fits.`;
+  findings.warn('no-vcores', place, message, 'State vcores too, as in "memory-mb=4096, vcores=4".');
 }
 
 function checkAmRoom(resolved: ResolvedFair, leaf: ResolvedFairQueue, findings: Findings): void {

@@ -32,5 +32,5 @@ export function readProperties(text: string, file?: string): Contents {
 
 export function writeProperties(values: Map<string, string>, comment: string[]): string {
   const options = { keySep: '=', latin1: false, lineWidth: null };
-  return `${stringify([...comment, ...values], options)}\n`;
+  return `${stringify([...comment.flatMap((text) => text.split(/[\r\n]/)), ...values], options)}\n`;
 }

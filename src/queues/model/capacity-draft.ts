@@ -1,3 +1,4 @@
+import { QueueResources } from './capacity';
 import { AutoCreation, CapacityQueueOptions } from './capacity-options';
 import { writeFields, writeValue } from './codecs';
 import { CAPACITY_QUEUE_FIELDS, LABEL_FIELDS } from './fields';
@@ -47,6 +48,7 @@ export class CapacityDraft {
     ]);
     if (capacities.some((capacity) => capacity?._kind === 'mixed'))
       this.setDefault('legacy-queue-mode.enabled', 'false');
+    if (options.maximumAllocation) this.limitAllocation(path, options.maximumAllocation);
     if (options.autoCreation) this.allowAutoCreation(path, options.autoCreation);
     for (const [key, value] of Object.entries(properties)) {
       if (key.startsWith(CAPACITY_PREFIX)) {
@@ -60,6 +62,20 @@ export class CapacityDraft {
 
   private setDefault(key: string, value: string): void {
     if (this.get(key) === undefined) this.set(key, value);
+  }
+
+  /** `maximum-allocation` takes what it leaves out for 0, so it is used only where the two older keys will not do. */
+  private limitAllocation(path: string, largest: QueueResources): void {
+    const key = `${path}.maximum-allocation`;
+    const combined = writeValue('maximumAllocation', 'resources', largest);
+    if (largest.custom || this.get(key)) {
+      if (!largest.memory || largest.vcores === undefined) {
+        throw new Error(`maximumAllocation of ${path} is ${combined}. Here it must state both memory and vcores.`);
+      }
+      return this.set(key, combined);
+    }
+    if (largest.memory) this.set(`${key}-mb`, `${largest.memory.toMebibytes()}`);
+    if (largest.vcores !== undefined) this.set(`${key}-vcores`, `${largest.vcores}`);
   }
 
   private allowAutoCreation(path: string, { legacy, maxQueues, template, leafTemplate, parentTemplate }: AutoCreation) {

@@ -135,7 +135,7 @@ export interface CapacityQueueOptions {
    */
   readonly defaultApplicationLifetime?: Duration;
   /**
-   * The largest container that may be asked for (`maximum-allocation`). State both memory and vcores.
+   * The largest container that may be asked for (`maximum-allocation-mb` and `-vcores`).
    *
    * @default - the parent's, else the cluster's
    */

@@ -2,6 +2,7 @@ import { Acl } from './acl';
 import { Capacity, QueueResources } from './capacity';
 import { resourceEntries } from './resource-entries';
 import { Duration } from '../../units';
+import { INT_MAX } from '../java';
 
 /** How each kind of typed value is written for YARN. */
 const WRITERS = {
@@ -17,6 +18,7 @@ const WRITERS = {
   acl: (value: Acl) => value.toString(),
   capacity: (value: Capacity) => value.toString(),
   resources: (value: QueueResources) => assignments(resourceEntries(value, 'memory-mb')),
+  largest: (value: QueueResources) => assignments(withVcores(resourceEntries(value, 'memory-mb'))),
   fairMaximum,
 };
 
@@ -29,6 +31,11 @@ export type Fields<Props> = { readonly [Prop in keyof Props]?: Field };
 export const isFraction = (value: number) => (value >= 0 && value <= 1) || value === -1;
 const assignments = (entries: string[][]) => entries.map((pair) => pair.join('=')).join();
 
+/** The Fair Scheduler takes a maximum that leaves vcores out for one of no vcores. */
+function withVcores(entries: string[][]): string[][] {
+  return entries.some(([name]) => name === 'vcores') ? entries : [...entries, ['vcores', `${INT_MAX}`]];
+}
+
 function requireNumber(value: number, valid: boolean, expected: string): number {
   if (!valid) throw new Error(`${value} is not ${expected}.`);
   return value;
@@ -40,7 +47,9 @@ function fairMaximum(capacity: Capacity): string {
   if (units.size !== 1 || units.has('w')) {
     throw new Error(`${capacity} is no Fair Scheduler maximum. Use only percentages, or only absolute amounts.`);
   }
-  return assignments(capacity._amounts.map(([name, amount]) => [name === 'memory' ? 'memory-mb' : name, amount]));
+  return assignments(
+    withVcores(capacity._amounts.map(([name, amount]) => [name === 'memory' ? 'memory-mb' : name, amount])),
+  );
 }
 
 export function writeValue(name: string, kind: ValueKind, value: unknown): string {
@@ -51,7 +60,10 @@ export function writeValue(name: string, kind: ValueKind, value: unknown): strin
   }
 }
 
-/** The keys and values for the props that are given. The switches that they need are turned on in `yarnSite`. */
+/**
+ * The keys and values for the props that are given. The switches that they need are turned on in `yarnSite`;
+ * an ACL or a list of labels that is `*` needs none.
+ */
 export function writeFields<Props>(
   fields: Fields<Props>,
   props: Props,
@@ -61,7 +73,7 @@ export function writeFields<Props>(
   for (const [prop, [key, kind, needs]] of Object.entries(fields) as [keyof Props & string, Field][]) {
     if (props[prop] === undefined) continue;
     written.set(key, writeValue(prop, kind, props[prop]));
-    if (needs) yarnSite.set(needs, 'true');
+    if (needs && written.get(key) !== '*') yarnSite.set(needs, 'true');
   }
   return written;
 }

@@ -19,7 +19,7 @@ export const CAPACITY_QUEUE_FIELDS: Fields<CapacityQueueOptions> = {
   maxParallelApps: ['max-parallel-apps', 'integer'],
   maximumApplicationLifetime: ['maximum-application-lifetime', 'seconds'],
   defaultApplicationLifetime: ['default-application-lifetime', 'seconds'],
-  maximumAllocation: ['maximum-allocation', 'resources'],
+
   orderingPolicy: ['ordering-policy', 'enum'],
   priority: ['priority', 'integer'],
   defaultApplicationPriority: ['default-application-priority', 'integer'],
@@ -57,7 +57,7 @@ export const FAIR_QUEUE_FIELDS: Fields<FairQueueOptions> = {
   minResources: ['minResources', 'resources'],
   maxResources: ['maxResources', 'fairMaximum'],
   maxChildResources: ['maxChildResources', 'fairMaximum'],
-  maxContainerAllocation: ['maxContainerAllocation', 'resources'],
+  maxContainerAllocation: ['maxContainerAllocation', 'largest'],
   maxRunningApps: ['maxRunningApps', 'integer'],
   maxAmShare: ['maxAMShare', 'fraction'],
   schedulingPolicy: ['schedulingPolicy', 'enum'],

@@ -1,5 +1,5 @@
 import { literal, Members, object, Statements, textMap } from './source';
-import { enumSource, take, takeFields } from './values';
+import { enumSource, resourcesSource, take, takeFields } from './values';
 import { parseList } from '../access';
 import { splitKey } from '../capacity/keys';
 import { childNames } from '../capacity/load';
@@ -26,6 +26,13 @@ function takeUnder(values: Values, prefix: string): Values {
 function takeByUser(values: Values, pattern: RegExp, kind: ValueKind): string | undefined {
   const keys = [...values.keys()].flatMap((key) => (pattern.test(key) ? [key] : []));
   return object(keys.map((key) => [pattern.exec(key)![1], take(values, [key, kind])]));
+}
+
+function takeAllocation(values: Values): string | undefined {
+  const [memoryMb, vcores] = ['maximum-allocation-mb', 'maximum-allocation-vcores'].map((key) =>
+    /^\d+$/.test(values.get(key) ?? '') ? take(values, [key, 'integer']) : undefined,
+  );
+  return resourcesSource({ memoryMb: Number(memoryMb), vcores: Number(vcores) });
 }
 
 /** Turns each key that has a typed prop into that prop, and leaves the others as raw properties. */
@@ -96,6 +103,7 @@ export class CapacityExport {
     for (const [key] of kept) values.delete(key);
     return object([
       ...takeFields(values, CAPACITY_QUEUE_FIELDS),
+      ['maximumAllocation', takeAllocation(values)],
       ['userWeights', takeByUser(values, /^user-settings\.(.+)\.weight$/, 'number')],
       ['labelCapacities', this.takeLabels(values)],
       ['autoCreation', autoCreation],

@@ -1,6 +1,6 @@
 import { array, literal, Members, object } from './source';
 import { parseAcl } from '../access';
-import { parseAllocation } from '../capacity/values';
+import { ResourceLimit } from '../fair/types';
 import { parseResources } from '../fair/values';
 import { OrderingPolicy, QueueState, ResourceCalculator } from '../model/capacity-options';
 import { Field, Fields, isFraction, ValueKind } from '../model/codecs';
@@ -31,7 +31,7 @@ const upTo = (maximum: number) => (value: number) => value >= 0 && value <= maxi
 const sizeSource = (mb: number) =>
   mb > 0 && mb % 1024 === 0 ? `Size.gibibytes(${mb / 1024})` : `Size.mebibytes(${mb})`;
 
-function resourcesSource({ memoryMb, vcores, custom }: Partial<Resource>): string | undefined {
+export function resourcesSource({ memoryMb, vcores, custom }: Partial<Resource>): string | undefined {
   const stated = (amount?: number) => amount !== undefined && Number.isSafeInteger(amount);
   return object([
     ['memory', stated(memoryMb) ? sizeSource(memoryMb!) : undefined],
@@ -72,9 +72,12 @@ function capacitySource(text: string): string | undefined {
   return memorySource && vcoresSource && custom.size === 0 ? call('Capacity.mixed', object(parts)) : undefined;
 }
 
+const amountsSource = (limit?: ResourceLimit) =>
+  limit && !limit.relative && limit.vcores >= 0 ? resourcesSource(limit) : undefined;
+
 function fairMaximumSource(text: string): string | undefined {
   const limit = parseResources(text, Infinity, []);
-  if (!limit?.relative) return limit && call('Capacity.absolute', resourcesSource(limit));
+  if (!limit?.relative) return call('Capacity.absolute', amountsSource(limit));
   const [memory, vcores] = [limit.memoryMb, limit.vcores].map((fraction) => {
     const percent = Number((fraction * 100).toPrecision(12));
     return percent / 100 === fraction ? capacitySource(`${percent}`) : undefined;
@@ -115,10 +118,8 @@ const SOURCES: Record<ValueKind, (text: string, key: string) => string | undefin
   millis: (text) => (/^\d{1,15}$/.test(text) ? `Duration.millis(${Number(text)})` : undefined),
   acl: aclSource,
   capacity: capacitySource,
-  resources(text, key) {
-    const amounts = key === 'maximum-allocation' ? parseAllocation(text, []) : parseResources(text, Infinity, []);
-    return amounts && !text.includes('%') ? resourcesSource(amounts) : undefined;
-  },
+  resources: (text) => amountsSource(parseResources(text, 0, [])),
+  largest: (text) => amountsSource(parseResources(text, Infinity, [])),
   fairMaximum: fairMaximumSource,
 };
 

@@ -5,8 +5,8 @@ import { Layout, Switch } from '../layout';
 
 /** The props that turn each switch on. */
 const SWITCHED_BY = new Map([
-  [Switch.acls, /\b(submit|administer)Acl:/],
-  [Switch.labels, /\b(accessibleNodeLabels|defaultNodeLabel|labelCapacities):/],
+  [Switch.acls, /\bAcl\.(of|nobody)\(/],
+  [Switch.labels, /\b(accessibleNodeLabels: \[(?!'\*'\])|defaultNodeLabel:|labelCapacities:)/],
   [Switch.fairPreemption, /PreemptionTimeout: Duration/],
 ]);
 
@@ -25,7 +25,7 @@ export function writeTypeScript(layout: Layout): string {
   const code = body.replace(/'(?:\\.|[^'\\])*'/g, "''");
   const imports = [...new Set([type, ...(code.match(/\b[A-Z][A-Za-z]+(?=\.)/g) ?? [])])].sort();
   const switches = [...SWITCHED_BY]
-    .filter(([key, prop]) => prop.test(code) && !layout.yarnSite.has(key))
+    .filter(([key, prop]) => prop.test(body) && !layout.yarnSite.has(key))
     .map(([key]) => key);
   const note =
     switches.length > 0

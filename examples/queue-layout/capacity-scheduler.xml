@@ -1,0 +1,88 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!--
+yarn-site.xml must hold:
+  yarn.resourcemanager.scheduler.monitor.enable=true
+  yarn.acl.enable=true
+-->
+<configuration>
+  <property>
+    <name>yarn.scheduler.capacity.maximum-am-resource-percent</name>
+    <value>0.2</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.acl_submit_applications</name>
+    <value> </value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.acl_administer_queue</name>
+    <value> ops</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.queues</name>
+    <value>etl,adhoc</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.etl.capacity</name>
+    <value>70</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.etl.acl_submit_applications</name>
+    <value> data</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.etl.queues</name>
+    <value>nightly,streaming</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.etl.nightly.capacity</name>
+    <value>60</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.etl.nightly.user-limit-factor</name>
+    <value>2.4</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.etl.streaming.capacity</name>
+    <value>40</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.etl.streaming.user-limit-factor</name>
+    <value>3.6</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.etl.streaming.disable_preemption</name>
+    <value>true</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.adhoc.capacity</name>
+    <value>30</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.adhoc.maximum-capacity</name>
+    <value>50</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.adhoc.user-limit-factor</name>
+    <value>1.7</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.adhoc.maximum-application-lifetime</name>
+    <value>14400</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.adhoc.ordering-policy</name>
+    <value>fair</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.adhoc.acl_submit_applications</name>
+    <value>*</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.root.adhoc.maximum-allocation-mb</name>
+    <value>8192</value>
+  </property>
+  <property>
+    <name>yarn.scheduler.capacity.queue-mappings</name>
+    <value>g:analysts:root.adhoc</value>
+  </property>
+</configuration>
