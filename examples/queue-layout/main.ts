@@ -1,6 +1,6 @@
 // Checks the layout against production's nodes, and prints the file to ship. It needs no Docker.
-import { LayoutFormat, Size } from 'cdktf-spark-yarn';
 import { scheduler } from './layout';
+import { LayoutFormat, Size } from 'cdktf-spark-yarn';
 
 // #region check
 const report = scheduler.check({

@@ -34,8 +34,9 @@ export function parseNodes(text: string): NodeSet {
 
 function parseDefinition(text: string): [string, string] {
   const equals = text.indexOf('=');
-  if (equals < 1)
+  if (equals < 1) {
     throw new InvalidArgumentError('Write KEY=VALUE, such as yarn.scheduler.maximum-allocation-mb=65536.');
+  }
   return [text.slice(0, equals).trim(), text.slice(equals + 1)];
 }
 

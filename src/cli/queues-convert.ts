@@ -43,10 +43,12 @@ function convert(file: string, options: ConvertOptions): void {
 /** A layout is converted even if it is invalid, since that can depend on a cluster that is not described here. */
 function remarkOn(layout: Layout): void {
   const { errors, warnings } = checkLayout(layout);
-  for (const warning of warnings.filter(({ id }) => id === 'repeated-key' || id === 'missing-base'))
+  for (const warning of warnings.filter(({ id }) => id === 'repeated-key' || id === 'missing-base')) {
     console.error(describeProblem(warning));
-  if (errors.length > 0)
+  }
+  if (errors.length > 0) {
     console.error(
       `With Hadoop's default settings YARN refuses this layout. See why: spark-yarn queues check ${layout.file}`,
     );
+  }
 }

@@ -89,13 +89,14 @@ function changeBlocks(changes: Change[]): Block[] {
 
 function planBlocks({ refreshable, refusals, steps }: ChangePlan, changes: Change[]): Block[] {
   const isOneRefresh = steps.length <= 1 && steps[0]?.action !== 'restart';
-  if (refreshable && isOneRefresh)
+  if (refreshable && isOneRefresh) {
     return [
       {
         paragraph:
           changes.length === 0 ? 'Nothing changes.' : 'One refresh takes this change: yarn rmadmin -refreshQueues',
       },
     ];
+  }
   const verdict = refreshable
     ? [{ paragraph: 'One refresh is accepted on an idle cluster, but is not enough to make the whole change safely.' }]
     : [{ heading: 'One refresh will not take this change' }, { items: refusals }];

@@ -74,8 +74,9 @@ function markdownLines(block: Block): string[] {
   if ('heading' in block) return [`### ${escape(block.heading)}`, ''];
   if ('paragraph' in block) return [escape(block.paragraph)];
   if ('lines' in block) return block.lines.map((line) => `    ${line}`);
-  if ('items' in block)
+  if ('items' in block) {
     return block.items.map((item, index) => `${block.ordered ? `${index + 1}.` : '-'} ${escape(item)}`);
+  }
   if ('table' in block) {
     const [header, ...rows] = block.table.map((row) => `| ${row.map(escape).join(' | ')} |`);
     return [header, `|${block.table[0].map((_, column) => (column === 0 ? ' --- |' : ' ---: |')).join('')}`, ...rows];

@@ -5,7 +5,9 @@ import { addDiffCommand } from './queues-diff';
 import { addReportCommand } from './report/command';
 
 export function addQueuesCommands(program: Command): void {
-  const queues = program.command('queues').description('check, compare, convert and draw queue layouts, with no Docker');
+  const queues = program
+    .command('queues')
+    .description('check, compare, convert and draw queue layouts, with no Docker');
   addCheckCommand(queues);
   addDiffCommand(queues);
   addConvertCommand(queues);

@@ -58,8 +58,9 @@ export function checkOpenAncestors(
     ...[...new Set(queue.children)].flatMap(restricting),
   ];
   const open = names.filter((_, index) => [root.submitAcl, root.administerAcl][index].everyone);
-  if (open.length === 0)
+  if (open.length === 0) {
     return new Set(root.children).forEach((child) => checkOpenAncestors(child, names, placeOf, findings));
+  }
   const undone = restricting(root);
   if (undone.length === 0) return;
   findings.warn(

@@ -10,7 +10,8 @@ const ONE = 'root.queues=a; root.a.capacity=100';
 const NESTED = `${TWO}; root.b.queues=x; root.b.x.capacity=100; root.b.x.state=RUNNING`;
 const MANAGED = `${TWO}; root.b.auto-create-child-queue.enabled=true`;
 const LOPSIDED =
-  'root.queues=a; root.a.capacity=[memory=8192,vcores=1]; root.a.maximum-capacity=[memory=4096,vcores=2]';
+  'root.queues=a; root.a.capacity=[memory=16384,vcores=1]; root.a.maximum-capacity=[memory=4096,vcores=2]';
+const CHILDLESS = 'root.queues=a; root.a.capacity=[memory=1024]; root.a.auto-queue-creation-v2.enabled=true';
 const RETIRE = ['refresh', 'drain', 'refresh'];
 
 describe('a Capacity plan', () => {
@@ -36,6 +37,21 @@ describe('a Capacity plan', () => {
     ['a higher maximum allocation', `${TWO}; root.maximum-allocation-mb=2048`, TWO, true, ['refresh']],
     ['a lower maximum allocation', TWO, `${TWO}; root.maximum-allocation-mb=2048`, false, ['restart']],
     ['a parent that stops creating queues', MANAGED, NESTED, false, ['restart']],
+    [
+      'a parent that lists children and creates them',
+      `${NESTED}; ${MANAGED}`,
+      `${NESTED}; ${MANAGED}; root.a.priority=1`,
+      false,
+      ['restart'],
+    ],
+    ['an absolute parent without children', CHILDLESS, `${CHILDLESS}; root.a.priority=1`, false, ['restart']],
+    [
+      'the removal of such a parent',
+      CHILDLESS,
+      'root.queues=b; root.b.capacity=100',
+      false,
+      ['restart', 'drain', 'refresh'],
+    ],
     ['another calculator', TWO, `${TWO}; ${DOMINANT}`, true, ['restart']],
     ['a layout that only starts', `${ONE}; ${DOMINANT}`, `${LOPSIDED}; ${DOMINANT}`, false, ['restart']],
     ['an invalid new layout', TWO, `${TWO}; root.a.capacity=1`, false, []],

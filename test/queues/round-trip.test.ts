@@ -47,6 +47,8 @@ function meaningOf(layout: Layout): unknown {
     'place',
     'places',
     'preemptionPlace',
+    'aclSubmitApps',
+    'aclAdministerApps',
   ];
   const replacer = (key: string, value: unknown) =>
     incidental.includes(key)
@@ -144,14 +146,12 @@ const anyFairQueue = (depth: number): fc.Arbitrary<XmlElement> =>
       ...element('queue', { name }),
       children: [...settings.map(([key, text]) => element(key, {}, text)), ...below],
     }));
-const anyFairLayout = fc
-  .array(anyFairQueue(1), { maxLength: 3 })
-  .map((children): Layout => ({
-    kind: 'fair',
-    allocations: { ...element('allocations'), children },
-    yarnSite: new Map(),
-    readingWarnings: [],
-  }));
+const anyFairLayout = fc.array(anyFairQueue(1), { maxLength: 3 }).map((children): Layout => ({
+  kind: 'fair',
+  allocations: { ...element('allocations'), children },
+  yarnSite: new Map(),
+  readingWarnings: [],
+}));
 
 describe('writing and then reading changes nothing', () => {
   test.each(DATA_FORMATS)('in %s', (format) => {
@@ -159,8 +159,9 @@ describe('writing and then reading changes nothing', () => {
       const reread = parseLayout(writeLayout(layout, format));
       expect(contentsOf(reread)).toEqual(contentsOf(layout));
       // These two are one Hadoop file each, and list yarn-site in a comment.
-      if (format !== LayoutFormat.XML && format !== LayoutFormat.PROPERTIES)
+      if (format !== LayoutFormat.XML && format !== LayoutFormat.PROPERTIES) {
         expect(reread.yarnSite).toEqual(layout.yarnSite);
+      }
     });
     fc.assert(property, SEEDED);
   });

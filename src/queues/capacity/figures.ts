@@ -3,7 +3,7 @@ import { partitionOf } from './partitions';
 import { hasAbsoluteCapacity } from './templates';
 import { CapacityTree, ResolvedCapacityQueue } from './types';
 import { shareOutVectors } from './vector-shares';
-import { float, toLong } from '../java';
+import { float, hashMapOrder, toLong } from '../java';
 import { isNone, lesser, NONE, Resource } from '../resource';
 
 /** Fills in what each queue really gets on an idle cluster, once all nodes have registered. */
@@ -61,6 +61,8 @@ function sharedApplicationLimit(tree: CapacityTree, leaf: ResolvedCapacityQueue)
   const base = perQueue <= 0 ? system : old ? perQueue : Math.min(perQueue, system);
   if (perQueue > 0 && !hasAbsoluteCapacity(tree, leaf)) return base;
   if (!tree.legacyMode && isNone(tree.total)) return base;
-  const partitions = old ? [partitionOf(leaf)] : [...leaf.partitions.values()];
+  // Hadoop 3.3 works an absolute queue's limit out once for each label of its parent, and keeps the last.
+  const labelIn33 = partitionOf(leaf).isAbsolute ? hashMapOrder([...leaf.parent!.partitions.keys()]).at(-1) : '';
+  const partitions = old ? [partitionOf(leaf, labelIn33)] : [...leaf.partitions.values()];
   return Math.max(...partitions.map(({ absoluteCapacity }) => toLong(float(float(base) * absoluteCapacity))));
 }

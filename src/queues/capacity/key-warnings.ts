@@ -70,8 +70,9 @@ export class KeyWarnings {
 
   private hasMisspeltPrefix(key: string, place: Place): boolean {
     const names = key.split('.');
-    if (names.length < 4 || !nearest(`${names.slice(0, 3).join('.')}.`.toLowerCase(), [CAPACITY_PREFIX], 3))
+    if (names.length < 4 || !nearest(`${names.slice(0, 3).join('.')}.`.toLowerCase(), [CAPACITY_PREFIX], 3)) {
       return false;
+    }
     const fix = `Did you mean ${CAPACITY_PREFIX}${names.slice(3).join('.')}?`;
     this.tree.config.findings.warn('misspelt-key', place, `YARN ignores the key ${quote(key)}.`, fix);
     return true;
@@ -82,14 +83,16 @@ export class KeyWarnings {
     const { queue, rest } = splitKey(queues, key);
     const place = { ...position, queue };
     const ignored = `YARN ignores the key ${quote(queue ? rest : CAPACITY_PREFIX + key)}.`;
-    if (key.length > MAX_KEY_LENGTH + (queue?.length ?? 0))
+    if (key.length > MAX_KEY_LENGTH + (queue?.length ?? 0)) {
       return config.findings.warn('unknown-key', place, ignored, 'Remove it.');
+    }
     if ((queue ? QUEUE_KEY : GLOBAL_KEY).test(rest)) {
       const isNew = queue
         ? NEW_IN_3_4.test(`.${rest}`)
         : NEW_IN_3_4.test(rest) || (rest.startsWith('legacy-') && value === 'false');
-      if (version === '3.3' && isNew)
+      if (version === '3.3' && isNew) {
         config.findings.warn('needs-newer-hadoop', place, ignored, 'It needs Hadoop 3.4. Remove it.');
+      }
       return;
     }
     // A key such as `root.a.priority` could also be read as that of a shallower queue, when a child is named like a key.
@@ -103,8 +106,9 @@ export class KeyWarnings {
     // The name of a queue is not a slip of the finger, even where it is as short as one.
     if (closest && closest !== setting) {
       config.findings.warn('misspelt-key', place, ignored, `Did you mean ${queue ? '' : CAPACITY_PREFIX}${closest}?`);
-    } else if (below) this.warnOfUnlisted(path, queue, setting, value, position);
-    else {
+    } else if (below) {
+      this.warnOfUnlisted(path, queue, setting, value, position);
+    } else {
       const home = queue
         ? GLOBAL_KEY.test(rest) && `${CAPACITY_PREFIX}${rest}`
         : QUEUE_KEY.test(rest) && `${CAPACITY_PREFIX}<queue path>.${rest}`;

@@ -116,8 +116,9 @@ export class TreeLoader {
       maximumApplicationsPerUser: 0,
     };
     this.queues.set(path, queue);
-    if (reservable)
+    if (reservable) {
       queue.partitions.forEach((partition, label) => queue.partitions.set(label, asPercentages(partition)));
+    }
     checkPartitions(loading, queue);
     if (isLeaf) checkUserWeights(queue);
     else if (loading.version !== '3.3') maximumDepth(loading, config);
@@ -131,8 +132,9 @@ export class TreeLoader {
     parent: ResolvedCapacityQueue | undefined,
     origin: Origin,
   ) {
-    if (origin === 'reservation')
+    if (origin === 'reservation') {
       return new Map([['', asPercentages({ ...EMPTY_PARTITION, capacity: 1, maximumCapacity: 1 })]]);
+    }
     const { labels } = this.index;
     // Since Hadoop 3.4, root has every label that any key names.
     const named =

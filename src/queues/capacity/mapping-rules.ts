@@ -6,6 +6,14 @@ import { trim } from '../java';
 import { quote } from '../wording';
 
 const PLACEMENT_RULES = 'yarn.scheduler.queue-placement-rules';
+const ENGINE_PACKAGE = 'org.apache.hadoop.yarn.server.resourcemanager.placement';
+const ENGINES = new Map([
+  ['user-group', 'user-group'],
+  ['app-name', 'app-name'],
+  [`${ENGINE_PACKAGE}.CSMappingPlacementRule`, 'user-group'],
+  [`${ENGINE_PACKAGE}.UserGroupMappingPlacementRule`, 'user-group'],
+  [`${ENGINE_PACKAGE}.AppNameMappingPlacementRule`, 'app-name'],
+]);
 export const RULES_FILE = 'mapping-rule-json-file';
 
 /** The target of each JSON policy that has a fixed one, and whether `parentQueue` goes before it. */
@@ -28,34 +36,28 @@ export function readMappingRules(tree: CapacityTree): MappingRule[] {
   const { config, version } = tree;
   const merged = new Configuration(config.all, config.findings);
   const engines = enginesOf(merged);
-  const [byUser, byName] = ['user-group', 'app-name'].map((engine) => engines.includes(engine));
-  if (version === '3.3') {
-    // Hadoop 3.3 always maps users and groups, after the engines that are listed.
-    const [users, names] = [legacyRules(tree, config, 'queue-mappings'), byName ? applicationRules(tree, merged) : []];
-    return byUser && engines.indexOf('user-group') < engines.indexOf('app-name')
-      ? [...users, ...names]
-      : [...names, ...users];
-  }
-  if (engines.length > 0 && !byUser && !byName) return [];
+  const rulesOf = (engine: string) =>
+    engine === 'app-name' ? applicationRules(tree, merged) : legacyRules(tree, config, 'queue-mappings');
+  if (version === '3.3') return engines.flatMap(rulesOf);
+  // Since Hadoop 3.4, either name starts the one engine that reads every rule.
+  if (engines.length === 0) return [];
   const parseFormat = (text: string) => (text === 'legacy' || text === 'json' ? text : undefined);
   if (config.parsed('mapping-rule-format', parseFormat, 'legacy or json') === 'json') return jsonRules(tree);
-  return [...legacyRules(tree, config, 'queue-mappings'), ...applicationRules(tree, merged)];
+  return ['user-group', 'app-name'].flatMap(rulesOf);
 }
 
+/** Hadoop's own engines among those that are in force. */
 function enginesOf(merged: Configuration): string[] {
-  const engines = (merged.get(PLACEMENT_RULES) ?? '').split(',').filter(Boolean);
-  if (new Set(engines).size < engines.length) merged.refuse(PLACEMENT_RULES, 'each name once');
-  for (const engine of engines.filter((name) => name !== 'user-group' && name !== 'app-name')) {
-    if (
-      /^org\.apache\.hadoop\.yarn\.server\.resourcemanager\.placement\.(CSMapping|UserGroupMapping|AppNameMapping)PlacementRule$/.test(
-        engine,
-      )
-    )
-      continue;
-    const message = `${PLACEMENT_RULES} names ${quote(engine)}, which YARN does not have.`;
-    merged.findings.unknownClass(merged.place(PLACEMENT_RULES), engine, message, 'Write user-group or app-name.');
-  }
-  return engines.map((engine) => (engine.endsWith('.CSMappingPlacementRule') ? 'user-group' : engine));
+  const listed = (merged.get(PLACEMENT_RULES) ?? 'user-group').split(',').filter(Boolean);
+  if (new Set(listed).size < listed.length) merged.refuse(PLACEMENT_RULES, 'each name once');
+  return listed.flatMap((name) => {
+    const engine = ENGINES.get(name);
+    const message = `${PLACEMENT_RULES} names ${quote(name)}, which YARN does not have.`;
+    if (!engine) {
+      merged.findings.unknownClass(merged.place(PLACEMENT_RULES), name, message, 'Write user-group or app-name.');
+    }
+    return engine ?? [];
+  });
 }
 
 const applicationRules = (tree: CapacityTree, merged: Configuration) =>
@@ -111,8 +113,9 @@ function jsonRule(fields: Record<string, unknown>): MappingRule | string {
   const text = (name: string) => (fields[name] === undefined || fields[name] === null ? undefined : `${fields[name]}`);
   const [type, matches, policy = '', parent] = ['type', 'matches', 'policy', 'parentQueue'].map(text);
   const fallback = text('fallbackResult') ?? 'skip';
-  if (type !== 'user' && type !== 'group' && type !== 'application')
+  if (type !== 'user' && type !== 'group' && type !== 'application') {
     return 'Set its "type" to user, group or application.';
+  }
   if (!matches) return 'Set its "matches" to a name.';
   if (type === 'group' && matches === '*') return 'Name a group in "matches": only a rule for users can match *.';
   if (!POLICIES.includes(policy)) return `Set its "policy" to one of ${POLICIES.join(', ')}.`;
@@ -124,12 +127,13 @@ function jsonRule(fields: Record<string, unknown>): MappingRule | string {
   const create = policy !== 'defaultQueue' && !/^(false|0)$/i.test(text('create') ?? '');
   const rule = { match: type === 'user' && matches === '*' ? 'everyone' : type, matches, create, fallback } as const;
   const fixed = POLICY_TARGETS.get(policy);
-  if (fixed)
+  if (fixed) {
     return {
       ...rule,
       action: 'place',
       target: fixed.nests && parent !== undefined ? `${parent}.${fixed.target}` : fixed.target,
     };
+  }
   if (policy === 'reject') return { ...rule, action: 'reject', target: '' };
   const [action, field] =
     policy === 'custom' ? (['place', 'customPlacement'] as const) : (['set-default', 'value'] as const);

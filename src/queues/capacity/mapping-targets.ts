@@ -13,19 +13,21 @@ type Fault = readonly [problem: string, fix: string] | undefined;
 /** Reports a rule whose queue YARN can tell, as it loads, will never take an application. */
 export function checkTarget(tree: CapacityTree, target: string, subject: string, place: Place): void {
   const fault = tree.version === '3.3' ? faultIn33(tree, target) : faultOf(tree, target);
-  if (fault)
+  if (fault) {
     tree.config.findings.error(
       'invalid-mapping',
       place,
       `${subject} leads to ${target || 'no queue'}, ${fault[0]}.`,
       fault[1],
     );
+  }
 }
 
 function missing(tree: CapacityTree, name: string): Fault {
   const namesakes = tree.shortNames.get(name);
-  if (namesakes)
+  if (namesakes) {
     return [`and ${name} could be any of ${listOf(namesakes.map(({ path }) => path))}`, 'Give the full path.'];
+  }
   const known = name.includes('.') ? tree.queues.keys() : tree.shortNames.keys();
   const closest = tree.config.findings.errors.length < MAX_SUGGESTIONS ? nearest(name, known, 2) : undefined;
   const otherwise = 'Add that queue, or let its parent create queues.';
@@ -49,10 +51,11 @@ function faultOf(tree: CapacityTree, target: string): Fault {
     up < fixed.length ? tree.queues.get(pathAt(up)) : undefined,
   );
   if (queue && firstVariable < 0) return leafFault(queue);
-  if (queue)
+  if (queue) {
     return queue.isLeaf
       ? [`but ${queue.path} is a leaf`, `Let ${queue.path} create queues, or give it children.`]
       : undefined;
+  }
   const creatable = parent ? parent.autoCreation : firstVariable < 0 && grandparent?.autoCreation?.legacy === false;
   return creatable ? undefined : missing(tree, pathAt(0));
 }
@@ -60,7 +63,7 @@ function faultOf(tree: CapacityTree, target: string): Fault {
 function faultIn33(tree: CapacityTree, target: string): Fault {
   const dot = target.lastIndexOf('.');
   const parentName = dot < 0 ? undefined : trim(target.slice(0, dot));
-  const isFixed = !/%(user|primary_group|secondary_group|application)/.test(target.slice(dot + 1));
+  const isFixed = !/%(user|primary_group|secondary_group)/.test(target.slice(dot + 1));
   const queue = isFixed ? findQueue(tree, target) : undefined;
   if (queue) return leafFault(queue);
   if (parentName === undefined) return isFixed ? missing(tree, target) : undefined;

@@ -158,8 +158,9 @@ export function checkPartitions(loading: Loading, queue: ResolvedCapacityQueue):
     }
 
     if (!parent) continue;
-    if (!legacyMode) checkVectors(loading, queue, label);
-    else if (partition.isAbsolute !== partitionOf(queue).isAbsolute) {
+    if (!legacyMode) {
+      checkVectors(loading, queue, label);
+    } else if (partition.isAbsolute !== partitionOf(queue).isAbsolute) {
       const message = `The capacity is absolute ${partition.isAbsolute ? 'only' : 'except'}${inLabel(label)}.`;
       config.findings.error('mixed-capacities', at('capacity'), message, 'Use one kind of capacity under every label.');
     } else if (partition.isAbsolute && version !== '3.3' && !parent.partitions.has(label)) {

@@ -78,8 +78,9 @@ function readMaximumAllocation(loading: Loading, config: Configuration, parent: 
     ['memoryMb', 'maximum-allocation-mb'],
     ['vcores', 'maximum-allocation-vcores'],
   ] as const) {
-    if (stated[dimension] > cluster[dimension])
+    if (stated[dimension] > cluster[dimension]) {
       refuse(key, exactly({ memoryMb, vcores }), exactly(cluster), `yarn.scheduler.${key}`);
+    }
   }
   for (const [name, amount] of whole?.custom ?? []) {
     const siteKey = `yarn.resource-types.${name}.maximum-allocation`;

@@ -92,15 +92,17 @@ function readCalculator(config: Configuration, { customResources }: Environment)
 function checkSchedulerSettings(config: Configuration, { version }: Environment): void {
   for (const key of WHOLE_NUMBERS) config.int(key, 0);
   if (config.flag('schedule-asynchronously.enable', version === '3.5')) {
-    for (const key of ['scheduling-interval-ms', 'maximum-threads', 'maximum-pending-backlogs'])
+    for (const key of ['scheduling-interval-ms', 'maximum-threads', 'maximum-pending-backlogs']) {
       config.int(`schedule-asynchronously.${key}`, 0);
+    }
   }
   const sorting = config.under('multi-node-sorting.policy.');
   const classless = parseList(sorting.get('names') ?? '').find(
     (name) => name !== 'default' && !sorting.has(`${name}.class`),
   );
-  if (classless)
+  if (classless) {
     sorting.refuse('names', `default, or the names of policies that have a class in ${sorting.prefix}<name>.class`);
+  }
   const isWorkflowMapping = (parts: string[]) => parts.length === 3 && parseWhole(parts[2], 32) !== undefined;
   const parse = (text: string) => parseList(text).map(partsOf).every(isWorkflowMapping) || undefined;
   config.parsed('workflow-priority-mappings', parse, 'a list of <workflow>:<queue>:<priority>');

@@ -71,8 +71,9 @@ function checkSiblingsIn33(loading: Loading, parent: ResolvedCapacityQueue): voi
   }
   for (const [label, { capacity }] of partitions) {
     const total = totalOf(children, label);
-    if (absoluteChildren === 0 && capacity > 0 && Math.abs(float(1 - total)) > PRECISION)
+    if (absoluteChildren === 0 && capacity > 0 && Math.abs(float(1 - total)) > PRECISION) {
       refuseSum(parent, label, total);
+    }
     if (capacity === 0 && total > 0) refuseUnderZero(parent, label);
     checkAbsoluteSum(loading, parent, label);
   }

@@ -16,8 +16,9 @@ export function maximumDepth({ config: global }: CapacityContext, config: Config
 
 export function readAutoCreation(context: CapacityContext, config: Configuration, isCreatedParent: boolean) {
   const legacy = config.flag('auto-create-child-queue.enabled', false);
-  if (!legacy && !isCreatedParent && !(context.version !== '3.3' && config.flag(`${V2}.enabled`, false)))
+  if (!legacy && !isCreatedParent && !(context.version !== '3.3' && config.flag(`${V2}.enabled`, false))) {
     return undefined;
+  }
   // YARN reads the limit only when it creates a queue, so a bad value does not stop it from starting.
   const maxQueues = Number(config.get(`${legacy ? 'auto-create-child-queue' : V2}.max-queues`) ?? 1000);
   return { legacy, maxQueues, maxDepth: legacy ? 1 : maximumDepth(context, config) } satisfies AutoCreationRules;

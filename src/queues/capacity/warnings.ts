@@ -137,8 +137,9 @@ function checkParent({ legacyMode }: ResolvedCapacity, queue: ResolvedCapacityQu
       value === float(harmless) ||
       queue.reservable ||
       children.every((child) => child.config.has(key))
-    )
+    ) {
       continue;
+    }
     config.findings.warn(
       'ignored-setting',
       config.place(key),

@@ -57,8 +57,9 @@ export function changesBetween(from: Side, to: Side): { changes: Change[]; needs
   const [before, after] = [from, to].map(
     ({ layout, cluster }) => checkLayout(layout, hasNodes ? cluster : { ...cluster, nodes: NOMINAL_NODES }).resolved,
   );
-  if (!before || !after)
+  if (!before || !after) {
     return { changes: settingChanges(from.layout, to.layout, new Set(), () => true), needsNodes: false };
+  }
 
   const needsNodes = !hasNodes && (statesAmounts(before) || statesAmounts(after));
   const scale = hasNodes ? (mb: number) => mb : (mb: number) => Number(((mb / NOMINAL_MB) * 100).toFixed(2));
@@ -70,8 +71,9 @@ export function changesBetween(from: Side, to: Side): { changes: Change[]; needs
   const changes: Change[] = [];
   for (const [queue, figures] of newFigures) {
     const earlier = oldFigures.get(queue);
-    if (!earlier) changes.push({ kind: 'added', queue, message: `It is added.${guaranteeOf(figures, 'is')}` });
-    else if (!needsNodes) {
+    if (!earlier) {
+      changes.push({ kind: 'added', queue, message: `It is added.${guaranteeOf(figures, 'is')}` });
+    } else if (!needsNodes) {
       const labels = Object.entries(figures.labels ?? {}).map(
         ([label, each]) => [` on ${label} nodes`, earlier.labels?.[label], each] as const,
       );
@@ -81,8 +83,9 @@ export function changesBetween(from: Side, to: Side): { changes: Change[]; needs
     }
   }
   for (const [queue, figures] of oldFigures) {
-    if (!newFigures.has(queue))
+    if (!newFigures.has(queue)) {
       changes.push({ kind: 'removed', queue, message: `It is removed.${guaranteeOf(figures, 'was')}` });
+    }
   }
   const paths = new Set([...oldFigures.keys(), ...newFigures.keys()]);
   const stays = (queue: string) => oldFigures.has(queue) === newFigures.has(queue);
@@ -156,8 +159,9 @@ function settingChanges(
     const [from, to] = [before.get(identity)?.value, after.get(identity)?.value];
     // The settings of one scheduler mean nothing to the other.
     const comparable = fromLayout.kind === toLayout.kind || (!queue && /^yarn\.(?!scheduler\.capacity\.)/.test(what));
-    if (!comparable || (queue && !stays(queue)) || (from !== undefined && to !== undefined && isSame(what, from, to)))
+    if (!comparable || (queue && !stays(queue)) || (from !== undefined && to !== undefined && isSame(what, from, to))) {
       return [];
+    }
     const unset = queue === 'root' ? '*' : ' ';
     const plain =
       from === undefined

@@ -56,9 +56,11 @@ export function planChange(
     ...unreadByRefresh(running, next),
   ];
   const steps = retirementSteps(from, running, next);
-  if (restartReasons.length > 0) steps.push(restart(xml, restartReasons));
-  else if (xml !== layoutXml(from))
+  if (restartReasons.length > 0) {
+    steps.push(restart(xml, restartReasons));
+  } else if (xml !== layoutXml(from)) {
     steps.push(...revivalSteps(to, running, next), refresh(xml, 'Refresh the queues with the new layout.'));
+  }
   return { refreshable: refusals.length === 0, refusals: refusals.map(({ reason }) => reason), steps };
 }
 
@@ -87,8 +89,9 @@ function unreadByRefresh(running: Resolved, next: Resolved): string[] {
   const reasons = changed(siteKeys, ({ site }, key) => site.get(key));
   if (running.kind === 'fair' || next.kind === 'fair') return reasons;
 
-  if (running.legacyMode !== next.legacyMode)
+  if (running.legacyMode !== next.legacyMode) {
     reasons.push('The queue mode changes, which a refresh applies only in part.');
+  }
   if (running.calculator !== next.calculator) reasons.push('The resource calculator changes, which a refresh ignores.');
   const keys = [...running.config.all.keys(), ...next.config.all.keys()].filter(
     (key) => key.startsWith(CAPACITY_PREFIX) && READ_AT_START.test(key.slice(CAPACITY_PREFIX.length)),

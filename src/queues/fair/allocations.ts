@@ -136,8 +136,9 @@ export class AllocationsReader {
       this.findings.error('invalid-name', { ...place, queue: parentPath }, message, fix);
     }
     const earlier = parentPath ? this.declared.get(path) : undefined;
-    if (earlier)
+    if (earlier) {
       this.findings.warn('repeated-queue', place, 'It is declared twice, and YARN merges the two.', 'Keep one.');
+    }
 
     const queue: DeclaredQueue = earlier ?? { path, parentPath, place, places: new Map(), isParent: !parentPath };
     this.declared.set(path, queue);
@@ -179,8 +180,9 @@ export class AllocationsReader {
         continue;
       }
       const name = currentName(element.name);
-      if (name in values)
+      if (name in values) {
         this.findings.warn('repeated-key', place, `<${name}> is set twice. YARN uses the later one.`, 'Delete one.');
+      }
       if (kind === 'seconds') this.preemptionPlace ??= place;
       places.set(name, place);
       values[name] = this.readValue(element, kind, place);
@@ -212,13 +214,14 @@ export class AllocationsReader {
 
   private readPolicy(text: string, place: Place): Policy {
     const policy = parsePolicy(text);
-    if (!policy)
+    if (!policy) {
       this.findings.unknownClass(
         place,
         text,
         `There is no scheduling policy ${quote(text)}.`,
         'Write fair, drf or fifo.',
       );
+    }
     return policy ?? 'fair';
   }
 

@@ -38,8 +38,9 @@ export function implicitRules(site: Configuration): FairRule[] {
 export function readRules(policy: XmlElement, findings: Findings): FairRule[] {
   const refuse = (at: XmlElement, message: string, fix: string) =>
     findings.error('invalid-placement', at, message, fix);
-  if (policy.children.length === 0 && policy.text === '')
+  if (policy.children.length === 0 && policy.text === '') {
     refuse(policy, '<queuePlacementPolicy> is empty.', 'Add rules, or remove it.');
+  }
 
   const elements = rulesIn(policy);
   const rules = elements.map((element) => readRule(element, refuse, true));

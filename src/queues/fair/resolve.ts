@@ -45,18 +45,25 @@ const policyOf = ({ declared, defaults }: Allocations, path: string): Policy =>
 const allows = (parent: Policy, child: Policy) => parent === 'drf' || (parent === 'fair' && child !== 'drf');
 
 /** Why YARN, with no more than a line in its log, does not create a queue. */
-export function obstacleTo(
+function obstacleTo(loaded: Loaded, parent: ResolvedFairQueue, path: string, isLeaf: boolean): string | undefined {
+  const policy = policyOf(loaded, path);
+  if (parent.isLeaf) return `${parent.path} is a leaf`;
+  if (!allows(parent.policy, policy)) {
+    return `its policy, ${policy}, is not allowed below the ${parent.policy} policy of ${parent.path}`;
+  }
+  if (!isLeaf && policy === 'fifo') return 'only a leaf can have the fifo policy';
+  return undefined;
+}
+
+/** The same for a declared queue, as the file loads. */
+export function obstacleAtStart(
   loaded: Loaded,
   parent: ResolvedFairQueue,
   path: string,
   isLeaf: boolean,
 ): string | undefined {
-  const policy = policyOf(loaded, path);
-  if (parent.isLeaf) return `${parent.path} is a leaf`;
-  if (!allows(parent.policy, policy))
-    return `its policy, ${policy}, is not allowed below the ${parent.policy} policy of ${parent.path}`;
-  if (!isLeaf && policy === 'fifo') return 'only a leaf can have the fifo policy';
-  if (loaded.version !== '3.3' || !path.startsWith('root.default.') || !loaded.declared.has(path)) return undefined;
+  const obstacle = obstacleTo(loaded, parent, path, isLeaf);
+  if (obstacle || loaded.version !== '3.3' || !path.startsWith('root.default.')) return obstacle;
   // It turns that leaf into a parent only after the leaves are made, at its turn among the parents.
   const parents = isLeaf
     ? []
@@ -83,7 +90,7 @@ function grow(loaded: Loaded, createdLeaves: readonly string[]): ResolvedFair | 
   if (old && !loaded.declared.get('root.default')?.isParent) add('root.default', root, true, true);
   for (const { path, parentPath = '', isParent } of loaded.declared.values()) {
     const parent = queues.get(parentPath);
-    if (parent && !queues.has(path) && !obstacleTo(loaded, parent, path, !isParent)) add(path, parent, !isParent);
+    if (parent && !queues.has(path) && !obstacleAtStart(loaded, parent, path, !isParent)) add(path, parent, !isParent);
   }
 
   for (const leaf of createdLeaves) {

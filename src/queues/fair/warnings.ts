@@ -1,4 +1,4 @@
-import { obstacleTo } from './resolve';
+import { obstacleAtStart } from './resolve';
 import { DeclaredQueue, ResolvedFair, ResolvedFairQueue } from './types';
 import { checkAclSpacing, checkOpenAncestors, describeAmRoom, usualAmMb } from '../common-warnings';
 import { Findings, Place } from '../findings';
@@ -16,17 +16,21 @@ export function warnAboutFair(resolved: ResolvedFair, findings: Findings): void 
     const fix = `Set ${Switch.fairPreemption} to true in yarn-site. If the cluster has that, say so with -D or yarnSite.`;
     findings.warn('preemption-off', { ...preemptionPlace, queue: undefined }, message, fix);
   }
-  if (resolved.defaults.maxResources?.vcores === -1)
+  if (resolved.defaults.maxResources?.vcores === -1) {
     warnOfNoVcores('queueMaxResourcesDefault', declared.get('root')!.place, findings);
+  }
   checkOpenAncestors(resolved.root, ACL_ELEMENTS, (path, name) => declared.get(path)?.places.get(name), findings);
   for (const own of declared.values()) {
     const [queue, parent] = [queues.get(own.path), queues.get(own.parentPath ?? '')];
     checkSettings(own, parent, findings);
-    if (queue?.isLeaf && resolved.nodes.length > 0 && findings.errors.length === 0)
+    if (queue?.isLeaf && resolved.nodes.length > 0 && findings.errors.length === 0) {
       checkAmRoom(resolved, queue, findings);
+    }
     if (queue || !parent) continue;
-    const message = `YARN does not create it, because ${obstacleTo(resolved, parent, own.path, !own.isParent)}.`;
-    const fix = 'Give drf to every queue above a drf queue, root included, and fifo only to leaves.';
+    const message = `YARN does not create it, because ${obstacleAtStart(resolved, parent, own.path, !own.isParent)}.`;
+    const fix = message.includes('policy')
+      ? 'Give drf to every queue above a drf queue, root included, and fifo only to leaves.'
+      : 'Give its parent another name.';
     findings.warn('queue-not-created', own.places.get('schedulingPolicy') ?? own.place, message, fix);
   }
 }
@@ -38,8 +42,9 @@ function checkSettings(queue: DeclaredQueue, parent: ResolvedFairQueue | undefin
     if (text) checkAclSpacing({ name: `<${name}>`, text, place: places.get(name)! }, findings);
   }
   for (const name of ['minResources', 'maxContainerAllocation'] as const) {
-    if (queue[name]?.relative)
+    if (queue[name]?.relative) {
       findings.warn('ignored-setting', places.get(name)!, `YARN ignores a percentage in <${name}>.`, 'Write amounts.');
+    }
   }
   if (
     minResources &&
@@ -83,8 +88,9 @@ function warnOfNoVcores(name: string, place: Place, findings: Findings): void {
 function checkAmRoom(resolved: ResolvedFair, leaf: ResolvedFairQueue, findings: Findings): void {
   if (leaf.maxAmShare === -1 || leaf.maxRunningApps <= 1) return;
   let reachMb = resolved.total.memoryMb;
-  for (let queue: ResolvedFairQueue | undefined = leaf; queue; queue = queue.parent)
+  for (let queue: ResolvedFairQueue | undefined = leaf; queue; queue = queue.parent) {
     reachMb = Math.min(reachMb, queue.maximum.memoryMb);
+  }
   const [limitMb, amMb] = [
     Math.ceil(reachMb * leaf.maxAmShare),
     usualAmMb(resolved, resolved.incrementAllocation.memoryMb),

@@ -55,8 +55,10 @@ export function parseYaml(text: string, file?: string): Data {
   const tokens: Yaml.CST.Token[] = [];
   for (const lexeme of new Lexer().lex(text)) {
     tokens.push(...parser.next(lexeme));
-    // Besides collections, the stack holds the document and one scalar.
-    if (parser.stack.length > MAX_DEPTH + 2) throw tooDeep(at(parser.offset));
+    // Besides collections, the stack holds the document and at times a scalar.
+    if (parser.stack.length > MAX_DEPTH && parser.stack.filter((token) => 'items' in token).length > MAX_DEPTH) {
+      throw tooDeep(at(parser.offset));
+    }
   }
   tokens.push(...parser.end());
 
@@ -65,8 +67,9 @@ export function parseYaml(text: string, file?: string): Data {
   const convert = (node: unknown, offset?: number): Data => {
     if (isAlias(node)) {
       const fix = 'Put a value that begins with * in quotes.';
-      if (!anchors.has(node.source))
+      if (!anchors.has(node.source)) {
         throw malformed(at(node.range?.[0]), `The YAML alias *${node.source} has no anchor.`, fix);
+      }
       return anchors.get(node.source)!;
     }
     if (!isMap(node) && !isSeq(node) && !isScalar(node)) return { ...at(offset), text: '' };

@@ -23,7 +23,8 @@ export function readProperties(text: string, file?: string): Contents {
     counted = pair.range[0];
     // To Java, Dataproc's `yarn:key=value` is the key `yarn`.
     const prefixed = text[pair.range[1]] === ':' && !pair.key.includes('.') && /^([^=]+)=(.*)$/s.exec(pair.value);
-    const spaces = (isAclKey(pair.key) || pair.value === '') && paddingOf(pair).length > padding.length ? ' ' : '';
+    const usual = /[=:]/.test(text[pair.range[1]] ?? '') ? padding.length : Math.max(padding.length, 1);
+    const spaces = (isAclKey(pair.key) || pair.value === '') && paddingOf(pair).length > usual ? ' ' : '';
     const [key, value] = prefixed ? [`${pair.key}:${prefixed[1]}`, prefixed[2]] : [pair.key, spaces + pair.value];
     contents.add(key, { value, file, line });
   }

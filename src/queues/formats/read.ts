@@ -62,8 +62,9 @@ export function parseLayout(text: string, file?: string): Layout {
 function parseXmlLayout(text: string, file?: string): Layout {
   const { root, doctypeLine } = parseXml(text, file);
   if (root.name === 'allocations') {
-    if (doctypeLine)
+    if (doctypeLine) {
       throw malformed({ file, line: doctypeLine }, 'The Fair Scheduler refuses a DOCTYPE.', 'Remove it.');
+    }
     return { kind: 'fair', file, allocations: root, yarnSite: new Map(), readingWarnings: [] };
   }
   const contents = new Contents();

@@ -21,10 +21,13 @@ export function readServiceData(document: Data): Contents {
     const collector = properties?.entries && contents.named(classification ?? field(data, 'type')?.text);
     if (classification) contents.isOverlay = true;
 
-    if (collector) addAll(properties, collector);
-    else if (listed) listed.forEach((property) => addListed(property, contents));
-    else if (isPropertyMap(data)) addAll(data, contents);
-    else if (!classification) {
+    if (collector) {
+      addAll(properties, collector);
+    } else if (listed) {
+      listed.forEach((property) => addListed(property, contents));
+    } else if (isPropertyMap(data)) {
+      addAll(data, contents);
+    } else if (!classification) {
       data.items?.forEach(visit);
       for (const [key, value] of data.entries ?? []) {
         const named = value.entries && key !== 'yarn' && contents.named(key);

@@ -46,8 +46,9 @@ export class CapacityDraft {
       share.capacity,
       share.maximumCapacity,
     ]);
-    if (capacities.some((capacity) => capacity?._kind === 'mixed'))
+    if (capacities.some((capacity) => capacity?._kind === 'mixed')) {
       this.setDefault('legacy-queue-mode.enabled', 'false');
+    }
     if (options.maximumAllocation) this.limitAllocation(path, options.maximumAllocation);
     if (options.autoCreation) this.allowAutoCreation(path, options.autoCreation);
     for (const [key, value] of Object.entries(properties)) {
@@ -79,8 +80,9 @@ export class CapacityDraft {
   }
 
   private allowAutoCreation(path: string, { legacy, maxQueues, template, leafTemplate, parentTemplate }: AutoCreation) {
-    if (legacy && parentTemplate)
+    if (legacy && parentTemplate) {
       throw new Error(`${path}: legacy auto creation makes only leaves. Remove parentTemplate.`);
+    }
     const mechanism = `${path}.${legacy ? 'auto-create-child-queue' : 'auto-queue-creation-v2'}`;
     this.set(`${mechanism}.enabled`, 'true');
     if (maxQueues !== undefined) this.set(`${mechanism}.max-queues`, writeValue('maxQueues', 'integer', maxQueues));

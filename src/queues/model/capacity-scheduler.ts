@@ -120,8 +120,9 @@ export class CapacityScheduler extends Scheduler {
   public _layout(): Layout {
     const { draft, imported, props } = this;
     const properties = new Map(draft.settings);
-    for (const [key, value] of [...draft.raw, ...Object.entries(props.properties ?? {})])
+    for (const [key, value] of [...draft.raw, ...Object.entries(props.properties ?? {})]) {
       properties.set(key, { value });
+    }
     const yarnSite = new Map([
       ...(imported?.yarnSite ?? []),
       ...draft.switches,

@@ -155,8 +155,9 @@ export class FairScheduler extends Scheduler {
 function setElements(parent: XmlElement, values: [string, string][]): void {
   const latest = new Map(values);
   const unwritable = [...latest.keys()].find((name) => !/^[\p{L}_][\p{L}\p{N}_.:-]*$/u.test(name));
-  if (unwritable !== undefined)
+  if (unwritable !== undefined) {
     throw new Error(`"${unwritable}" cannot name an XML element. Use a name such as "weight".`);
+  }
   const added = [...latest].map(([name, text]) => element(name, {}, text));
   parent.children = [...added, ...parent.children.filter(({ name }) => !latest.has(name))];
 }

@@ -10,8 +10,9 @@ export function requireNewQueueName(name: string, parent: string, taken: boolean
         'To nest a queue, call addQueue on its parent.',
     );
   }
-  if (taken)
+  if (taken) {
     throw new Error(`${parent} already has a queue named ${name}. Change it with findQueue(...).configure(...).`);
+  }
 }
 
 /** Finds a queue by its path, with or without `root.`, or by a short name that no other queue has. */

@@ -101,10 +101,13 @@ export function writeFair({ allocations }: FairLayout, statements: Statements): 
   for (const element of rest) {
     const limit = element.name === 'user' && isOnlyUser(element) && userLimitSource(element);
     const rules = element.name === 'queuePlacementPolicy' && isOnly(element) ? element.children.map(ruleSource) : [];
-    if (limit) limits.push([element.attributes.name, limit]);
-    else if (rules.length > 0 && rules.every(Boolean))
+    if (limit) {
+      limits.push([element.attributes.name, limit]);
+    } else if (rules.length > 0 && rules.every(Boolean)) {
       statements.lines.push('', ...rules.map((rule) => `scheduler.addPlacementRule(${rule});`));
-    else statements.lines.push(addXml('scheduler', element));
+    } else {
+      statements.lines.push(addXml('scheduler', element));
+    }
   }
   return [...typed, ['maxRunningAppsByUser', object(limits)], ['root', ofRoot?.options], ['properties', raw]];
 }
