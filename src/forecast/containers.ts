@@ -1,11 +1,19 @@
 import { ContainerForecast } from './forecast';
 import { Assumed, Container, Obstacle, RequestRules } from './model';
 import { Nodes, sizeOf } from './nodes';
-import { Edit, inJob, inSite, jobEdits, Remedy, unlessSet } from './remedies';
+import { dial, Edit, inJob, inSite, jobEdits, Remedy, unlessSet } from './remedies';
 import { parseList } from '../queues/access';
 import { Switch } from '../queues/layout';
 import { Resolved } from '../queues/resolved';
-import { componentMax, componentMin, Dimension, DIMENSIONS, eachDimension, Resource, roundUp } from '../queues/resource';
+import {
+  componentMax,
+  componentMin,
+  Dimension,
+  DIMENSIONS,
+  eachDimension,
+  Resource,
+  roundUp,
+} from '../queues/resource';
 import { ContainerRequest, shrinkToFit } from '../spark/requests';
 
 export type Role = 'master' | 'executor';
@@ -54,6 +62,12 @@ export class Request {
     return { ...size, ...(ignoresVcores && { vcores: 1 }), label: this.ownLabel ?? defaultLabel ?? '' };
   }
 
+  /** The ApplicationMaster as the AM limits count it: as it was rounded and labelled at submission. */
+  get accounted(): Container {
+    const granted = this.granted(this.rules?.defaultLabel);
+    return { ...granted, ...componentMin(granted, this.maximum) };
+  }
+
   describe({ memoryMb, vcores, label }: Container): ContainerForecast {
     const { asked, cluster } = this;
     const origin =
@@ -82,6 +96,21 @@ export class Request {
     };
   }
 
+  /** Ways to make the container easier to place: less memory, one step of rounding at a time; fewer cores; no label. */
+  easing({ label }: Container): Remedy[] {
+    const { asked, step } = this;
+    const steps = Math.ceil(asked.memoryMb / step.memoryMb);
+    const lessMemory = (fewer: number) => {
+      const properties = shrinkToFit(asked, (steps - fewer) * step.memoryMb);
+      return properties && jobEdits(properties);
+    };
+    return [
+      { from: 0, to: steps - 1, at: lessMemory },
+      dial(0, asked.vcores - 1, (fewer) => [inJob(asked.vcoresKey, asked.vcores - fewer)]),
+      ...(label ? [[inJob(asked.nodeLabelKey, '')]] : []),
+    ];
+  }
+
   refusals(): Obstacle[] {
     const tooLarge = DIMENSIONS.filter((each) => this.asked[each] > this.maximum[each]);
     return [...tooLarge.map((each) => this.tooLarge(each)), ...this.labelRefusals()];
@@ -97,7 +126,7 @@ export class Request {
   }
 
   /** The label that the request carries before the queue has a say. */
-  private get ownLabel(): string | undefined {
+  get ownLabel(): string | undefined {
     const { site, version } = this.cluster;
     // Only an application that is itself labelled may use an enforced partition, and Spark labels only its requests.
     const enforced = parseList(site.get('yarn.node-labels.exclusive-enforced-partitions') ?? '');
@@ -113,7 +142,7 @@ export class Request {
     const aboveSetting = need > cluster.maximumAllocation[dimension];
     const aboveNodes = cluster.nodes.length > 0 && cluster.nodes.every((set) => need > sizeOf(set)[dimension]);
     const ofQueue = rules?.maximumAllocation[dimension] ?? Infinity;
-    const aboveQueue = need > ofQueue && ofQueue !== cluster.maximumAllocation[dimension];
+    const aboveQueue = need > ofQueue && rules!.setsAllocation[dimension];
     const source =
       most === cluster.maximumAllocation[dimension]
         ? key
@@ -125,7 +154,7 @@ export class Request {
     const roomier: Edit[] = [
       ...(aboveQueue ? rules!.raiseAllocation({ ...rules!.maximumAllocation, [dimension]: need }) : []),
       ...(aboveSetting ? [inSite(key, need)] : []),
-      ...(aboveNodes ? new Nodes(cluster.nodes, true, true).large(this.granted(), this.granted().label) : []),
+      ...(aboveNodes ? new Nodes(cluster, true, true).large(this.granted(), this.granted().label) : []),
     ];
     const sum = dimension === 'vcores' ? '' : ` (${asked.parts.map(({ mb, name }) => `${mb} ${name}`).join(' + ')})`;
     return {
@@ -143,7 +172,9 @@ export class Request {
     const refusal = (kind: string, problem: string, remedies: Remedy[], assumed?: Assumed): Obstacle[] => {
       const whose = ownLabel ? '' : `, the default of ${rules?.queue}`;
       const message = `${SUBJECTS[this.role]} asks for the label ${label}${whose}, ${problem}.`;
-      return [{ id: `${this.role}-${kind}`, message, remedies: [[inJob(asked.nodeLabelKey, '')], ...remedies], assumed }];
+      return [
+        { id: `${this.role}-${kind}`, message, remedies: [[inJob(asked.nodeLabelKey, '')], ...remedies], assumed },
+      ];
     };
     if (!cluster.site.flag(Switch.labels, false) && (ownLabel || rules)) {
       const assumed = unlessSet(cluster.site, Switch.labels, false);
@@ -154,7 +185,7 @@ export class Request {
     if (!rules.accessibleLabels.has(label) && !rules.accessibleLabels.has('*')) {
       return refusal('label', `which ${rules.queue} may not use`, [rules.admitLabel(label)]);
     }
-    const node = new Nodes(cluster.nodes, true, true).large(this.granted(), label);
+    const node = new Nodes(cluster, true, true).large(this.granted(), label);
     return cluster.partitionTotals.has(label) ? [] : refusal('label', 'which no node has', [node]);
   }
 }

@@ -1,15 +1,15 @@
+import { fixOf } from './fix-wording';
 import { ForecastFix, Outcome } from './forecast';
 import { Obstacle } from './model';
 import { predict, Prediction } from './predict';
-import { Dial, Edit, inJob, Remedy } from './remedies';
-import { edited, nodesIn, propertiesIn, Scenario } from './scenario';
-import { NodeSet } from '../queues/cluster';
-import { inLabel } from '../queues/wording';
-import { settingName } from '../spark/settings';
+import { Edit, inJob, inLayout, Remedy } from './remedies';
+import { edited, FIRST_FAIR_RULE, Scenario } from './scenario';
+import { firstWhere } from './search';
+import { CAPACITY_PREFIX } from '../queues/layout';
 import { nearest } from '../units/nearest';
 
 /** A looser limit can uncover another. A fix follows at most this many. */
-const MOST_LIMITS = 8;
+const MOST_STEPS = 8;
 const MOST_QUEUES_TRIED = 25;
 
 /** These are met in this order, so that removing one may uncover the next, but must not bring back an earlier one. */
@@ -18,80 +18,120 @@ const SHORTAGES = ['stuck', 'no-executors', 'too-few-executors'];
 /** Tries each remedy on the model, and keeps those that remove the obstacle. */
 export function fixesFor(scenario: Scenario, before: Prediction, obstacle: Obstacle): ForecastFix[] {
   const search = new Search(scenario, before, obstacle);
-  const remedies = [...obstacle.remedies, ...(obstacle.limit?.remedies ?? [])];
-  const found = remedies.map((remedy) => search.follow(remedy, obstacle));
+  const found = obstacle.remedies.map((remedy) => search.startingWith(remedy));
   const fixes = found.filter((edits) => edits !== undefined);
-  const elsewhere = fixes.length === 0 || obstacle.id === 'access-denied' ? search.anotherQueue() : undefined;
+  const elsewhere =
+    (fixes.length === 0 || obstacle.id === 'queue') && !obstacle.id.startsWith('spark:')
+      ? search.anotherQueue()
+      : undefined;
   const described = [...fixes, ...(elsewhere ? [elsewhere] : [])].map((edits) => fixOf(scenario, edits));
   return [...new Map(described.map((fix) => [fix.description, fix])).values()];
 }
 
+/** A remedy in a fix. A dial stands at `value`; at its `from` it changes nothing. */
+interface Step {
+  readonly remedy: Remedy;
+  value: number;
+}
+
+const editsOf = ({ remedy, value }: Step) =>
+  Array.isArray(remedy) ? remedy : value === remedy.from ? [] : remedy.at(value);
+
 class Search {
+  private readonly tried = new Map<string, Prediction | undefined>();
+
   constructor(
     private readonly scenario: Scenario,
     private readonly before: Prediction,
     private readonly obstacle: Obstacle,
   ) {}
 
-  /** Applies a remedy as gently as lifts the limit, then one for each limit that binds in its place. */
-  follow(remedy: Remedy, against: Obstacle, soFar: Edit[] = [], depth = 1): Edit[] | undefined {
-    const step = Array.isArray(remedy) ? remedy : this.turn(remedy, against, soFar);
-    if (!step?.length) return undefined;
-    const edits = merged(soFar, step);
-    const after = this.tryOut(edits);
-    if (!after) return undefined;
-    const left = this.remaining(after);
-    if (!left) return this.isNoWorse(after) ? edits : undefined;
-    const changesJob = step[0].target === 'sparkProperties';
-    if (changesJob || depth === MOST_LIMITS || !left.limit || sameLimit(left, against)) return undefined;
-    for (const next of left.limit.remedies) {
-      const fix = this.follow(next, left, edits, depth + 1);
-      if (fix) return fix;
+  /** Loosens all the way until the obstacle is gone, then takes back as much of each step as it can. */
+  startingWith(remedy: Remedy): Edit[] | undefined {
+    const steps = this.loosen(remedy);
+    if (!steps) return undefined;
+    // Nodes cost money, so they are taken back first.
+    const addsNodes = (step: Step) => Number(editsOf(step)?.[0]?.target === 'nodes');
+    for (const step of [...steps].sort((a, b) => addsNodes(b) - addsNodes(a))) {
+      if (Array.isArray(step.remedy)) continue;
+      const isEnough = (value: number) => {
+        const after = this.trySteps(steps.map((each) => (each === step ? { ...step, value } : each)));
+        return !!after && !this.remaining(after);
+      };
+      step.value = firstWhere(step.remedy.from + (steps.length === 1 ? 1 : 0), step.value - 1, isEnough);
+    }
+    return this.isNoWorse(this.trySteps(steps)!) ? merged(steps) : undefined;
+  }
+
+  /** A change to the job must work alone. A change to the cluster goes on to each limit that binds next. */
+  private loosen(first: Remedy): Step[] | undefined {
+    const steps: Step[] = [];
+    for (let remedies: readonly Remedy[] = [first]; steps.length < MOST_STEPS;) {
+      const step = this.firstNew(remedies, steps);
+      if (!step) return undefined;
+      steps.push(step);
+      const left = this.remaining(this.trySteps(steps)!);
+      if (!left) return steps;
+      remedies = editsOf(step)![0].target === 'sparkProperties' ? [] : (left.limit?.remedies ?? []);
+    }
+    return undefined;
+  }
+
+  /** The first of these remedies that has not been used yet, as far as it is usable. */
+  private firstNew(remedies: readonly Remedy[], steps: Step[]): Step | undefined {
+    const kindOf = (step: Step) => `${Array.isArray(step.remedy)} ${editsOf(step)?.[0]?.key}`;
+    for (const remedy of remedies) {
+      const isUsable = (value: number) => !!this.trySteps([...steps, { remedy, value }]);
+      const { from, to } = Array.isArray(remedy) ? { from: 0, to: 1 } : remedy;
+      if (steps.some((step) => kindOf(step) === kindOf({ remedy, value: to }))) continue;
+      const step = { remedy, value: isUsable(to) ? to : firstWhere(from + 1, to, (value) => !isUsable(value)) - 1 };
+      if (step.value > from && editsOf(step)?.length) return step;
     }
     return undefined;
   }
 
   /** The queue with the nearest name in which the job runs or, failing that, at least meets a later problem. */
   anotherQueue(): Edit[] | undefined {
-    const { stage, application, spark } = this.scenario;
+    const { stage, application, spark, user } = this.scenario;
     const asked = application.effectiveProperties(spark.defaults)['spark.yarn.queue'] ?? 'default';
-    const leaves = [...(stage.checked.resolved?.queues.values() ?? [])].filter(({ isLeaf }) => isLeaf);
+    const queues = [...stage.resolved!.queues.values()];
+    const leaves = queues.filter(({ isLeaf }) => isLeaf);
     const paths = new Map(leaves.map(({ path, name }) => [asked.includes('.') ? path : name, path]));
     const closest = paths.get(nearest(asked, paths.keys()) ?? '');
-    const candidates = [...new Set([closest ?? [], leaves.map(({ path }) => path)].flat())].slice(0, MOST_QUEUES_TRIED);
-    const tried = candidates.map((path) => {
-      const edits = [inJob('spark.yarn.queue', path)];
-      return { edits, after: this.tryOut(edits) };
-    });
-    const helpful = tried.filter(({ after }) => after?.queue && !this.remaining(after));
-    return (
-      helpful.find(({ after }) => after!.outcome === Outcome.RUNS) ?? helpful.find(({ after }) => this.isNoWorse(after!))
-    )?.edits;
+    const creatable = queues.filter(({ isLeaf }) => !isLeaf).map(({ path }) => `${path}.${user.replaceAll('.', '_')}`);
+    const candidates = [...new Set([closest ?? [], leaves.map(({ path }) => path), creatable].flat())];
+
+    // Where placement rules overrule the job's choice, they must first be made to honour it.
+    const honour =
+      stage.layout.kind === 'fair'
+        ? inLayout(FIRST_FAIR_RULE, 'specified')
+        : inLayout(`${CAPACITY_PREFIX}queue-mappings-override.enable`, false);
+    for (const first of [[], [honour]]) {
+      let fallback: Edit[] | undefined;
+      for (const path of candidates.slice(0, MOST_QUEUES_TRIED)) {
+        const edits = [inJob('spark.yarn.queue', path), ...first];
+        const after = this.tryOut(edits);
+        if (!after?.queue || this.remaining(after)) continue;
+        if (after.outcome === Outcome.RUNS) return edits;
+        if (this.isNoWorse(after)) fallback ??= edits;
+      }
+      if (fallback) return fallback;
+    }
+    return undefined;
   }
 
-  /** Finds the first step of the dial at which the limit no longer binds, or past which the change is unusable. */
-  private turn({ from, to, at }: Dial, against: Obstacle, soFar: Edit[]): Edit[] | undefined {
-    const isFarEnough = (value: number) => {
-      const step = at(value);
-      const after = step && this.tryOut(merged(soFar, step));
-      const left = after && this.remaining(after);
-      return !left || (step[0].target !== 'sparkProperties' && !sameLimit(left, against));
-    };
-    if (to <= from || !isFarEnough(to)) return undefined;
-    let [tight, loose] = [from, to];
-    while (loose - tight > 1) {
-      const middle = Math.floor((tight + loose) / 2);
-      if (isFarEnough(middle)) loose = middle;
-      else tight = middle;
-    }
-    return at(loose);
+  private trySteps(steps: Step[]): Prediction | undefined {
+    return steps.every(editsOf) ? this.tryOut(merged(steps)) : undefined;
   }
 
   /** Undefined where the ResourceManager would refuse the changed layout. */
   private tryOut(edits: Edit[]): Prediction | undefined {
-    const scenario = edited(this.scenario, edits);
-    const after = scenario.stage.checked.resolved && predict(scenario);
-    return after?.outcome === Outcome.UNKNOWN ? undefined : after;
+    const key = JSON.stringify(edits);
+    if (!this.tried.has(key)) {
+      const after = predict(edited(this.scenario, edits));
+      this.tried.set(key, after.outcome === Outcome.UNKNOWN ? undefined : after);
+    }
+    return this.tried.get(key);
   }
 
   private remaining({ obstacles }: Prediction): Obstacle | undefined {
@@ -107,46 +147,8 @@ class Search {
   }
 }
 
-const sameLimit = (a: Obstacle, b: Obstacle) =>
-  a.id === b.id && a.limit?.id === b.limit?.id && a.limit?.queue === b.limit?.queue;
-
-const merged = (earlier: Edit[], later: Edit[]) => [
-  ...new Map([...earlier, ...later].map((edit) => [`${edit.target} ${edit.key}`, edit])).values(),
-];
-
-function fixOf(scenario: Scenario, edits: Edit[]): ForecastFix {
-  const text = edits.map((edit) => describeEdit(scenario, edit)).join(', and ');
-  const targets = (['sparkProperties', 'schedulerProperties', 'yarnSite'] as const)
-    .map((target) => [target, propertiesIn(edits, target)] as const)
-    .filter(([, properties]) => Object.keys(properties).length > 0);
-  const nodes = nodesIn(edits);
-  return {
-    description: `${text[0].toUpperCase()}${text.slice(1)}.`,
-    ...Object.fromEntries(targets),
-    ...(nodes && { nodes }),
-  };
-}
-
-function describeEdit({ stage }: Scenario, edit: Edit): string {
-  if (edit.target === 'nodes') return describeNodes(stage.checked.resolved!.nodes, edit.nodes);
-  const { target, key } = edit;
-  const value = /^\S+$/.test(edit.value) ? edit.value : `"${edit.value}"`;
-  if (target === 'yarnSite') return `set ${key} to ${value} in yarn-site`;
-  if (target === 'sparkProperties') {
-    const { prop, flag = key } = settingName(key);
-    return `set ${prop ? `${prop} (${flag})` : key} to ${value}`;
-  }
-  if (stage.layout.kind === 'capacity') return `set ${key} to ${value}`;
-  const dot = key.lastIndexOf('.');
-  return `set ${key.slice(dot + 1)} of ${key.slice(0, dot).replace(/^user\./, 'the user ')} to ${value}`;
-}
-
-/** Remedies keep the order of the nodes, and add new kinds at the end. */
-function describeNodes(before: readonly NodeSet[], after: NodeSet[]): string {
-  const added = after.flatMap((set, index) => {
-    const count = set.count - (before[index]?.count ?? 0);
-    const kind = `of ${set.memory} and ${set.vcores} vcores${inLabel(set.label ?? '')}`;
-    return count > 0 ? [`${count} node${count === 1 ? '' : 's'} ${kind}`] : [];
-  });
-  return `add ${added.join(' and ')}`;
+/** Of two edits of one setting, the later wins. */
+function merged(steps: Step[]): Edit[] {
+  const edits = steps.flatMap((step) => editsOf(step)!);
+  return [...new Map(edits.map((edit) => [`${edit.target} ${edit.key}`, edit])).values()];
 }

@@ -37,7 +37,7 @@ export interface ContainerForecast {
   readonly nodeLabel?: string;
 }
 
-/** The two differ only where unlike nodes make it matter which one holds the ApplicationMaster. */
+/** The two differ only where it matters which node holds the ApplicationMaster, or which fills up first. */
 export interface ExecutorRange {
   readonly min: number;
   readonly max: number;
@@ -49,7 +49,8 @@ export interface ForecastFix {
   /** @default - the job stays as it is */
   readonly sparkProperties?: Record<string, string>;
   /**
-   * Keys of capacity-scheduler.xml, or elements of a Fair allocation file written as `root.etl.maxAMShare`.
+   * Keys of capacity-scheduler.xml, or elements of a Fair allocation file written as `root.etl.maxAMShare`,
+   * `user.ana.maxRunningApps` or `queuePlacementPolicy.firstRule`.
    *
    * @default - the layout stays as it is
    */
@@ -118,8 +119,8 @@ export interface Forecast {
   /** How many copies start when the user submits many together. They then share the queue's room for executors. */
   readonly concurrentCopies: number;
   /**
-   * The limit that keeps a further copy from starting: one of the above, `am-limit`, `user-am-limit` or
-   * `maximum-applications`.
+   * The limit that keeps a further copy from starting: one of the above, `am-limit`, `user-am-limit`,
+   * `maximum-applications`, or `created-queue` where the queue made for the first copy refuses the second.
    *
    * @default - the job does not start
    */

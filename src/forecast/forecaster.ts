@@ -3,6 +3,8 @@ import { Forecast, Outcome } from './forecast';
 import { Assumed } from './model';
 import { predict, Prediction } from './predict';
 import { Scenario, Stage, stageOf } from './scenario';
+import { counted } from './wording';
+import { checkLayout } from '../queues/check';
 import { NodeSet } from '../queues/cluster';
 import { describeProblem } from '../queues/layout';
 import { Scheduler } from '../queues/model/scheduler';
@@ -63,8 +65,9 @@ export class Forecaster {
   /** Throws if the ResourceManager would refuse the layout. */
   constructor(private readonly props: ForecasterProps) {
     const { nodes, yarnSite, hadoopVersion } = props;
-    this.stage = stageOf(props.scheduler._layout(), { nodes, yarnSite, hadoopVersion });
-    const { errors } = this.stage.checked;
+    const [layout, cluster] = [props.scheduler._layout(), { nodes, yarnSite, hadoopVersion }];
+    const { errors, resolved } = checkLayout(layout, cluster);
+    this.stage = { layout, cluster, resolved };
     if (errors.length > 0) {
       throw new Error(['The ResourceManager would refuse this layout.', ...errors.map(describeProblem)].join('\n'));
     }
@@ -84,7 +87,9 @@ export class Forecaster {
       message: obstacle.message,
       fixes: outcome === Outcome.UNKNOWN ? [] : fixesFor(scenario, prediction, obstacle),
     }));
-    const binding = limit ? [`It can grow to ${executors.max} executors, and no further because of ${limit.text}.`] : [];
+    const binding = limit
+      ? [`It can grow to ${executors.max} executors, and no further because of ${limit.text}.`]
+      : [];
     return {
       outcome,
       summary: summaryOf(prediction),
@@ -119,14 +124,14 @@ export class Forecaster {
       JSON.stringify([outcome, queue, executors, master.memoryMb, executor.memoryMb]);
     const matters = (change: Partial<Scenario>) => gist(predict({ ...scenario, ...change })) !== gist(prediction);
     const isDenied = prediction.obstacles.some(({ id }) => id === 'access-denied' || id === 'placement');
-    const isMapped = this.stage.checked.resolved?.kind === 'capacity' && this.stage.checked.resolved.mappingRules.length > 0;
+    const isMapped = this.stage.resolved?.kind === 'capacity' && this.stage.resolved.mappingRules.length > 0;
     const dependsOn = (change: Partial<Scenario>) => isDenied || isMapped || matters(change);
     const { layout, cluster } = this.stage;
     const in33 = () => (this.stageIn33 ??= stageOf(layout, { ...cluster, hadoopVersion: '3.3' }));
     return {
       ...(!(submitter.user ?? scenario.application.user) && dependsOn({ user: 'another' }) && { user: scenario.user }),
       ...(!submitter.groups && dependsOn({ groups: ['another'] }) && { groups: scenario.groups.join(',') }),
-      ...(!cluster.hadoopVersion && in33().checked.resolved && matters({ stage: in33() }) && { hadoopVersion: '3.5' }),
+      ...(!cluster.hadoopVersion && in33().resolved && matters({ stage: in33() }) && { hadoopVersion: '3.5' }),
     };
   }
 }
@@ -135,7 +140,7 @@ function summaryOf({ outcome, queue, executors: { min, max }, wanted }: Predicti
   const count = min === max ? `${min}` : `${min} to ${max}`;
   const executors = wanted.dynamic
     ? `up to ${count} executor${max === 1 ? '' : 's'}`
-    : `${count} of ${wanted.maximum} executor${wanted.maximum === 1 ? '' : 's'}`;
+    : `${count} of ${counted(wanted.maximum, 'executor')}`;
   return {
     [Outcome.RUNS]: `It runs in ${queue} with ${executors}.`,
     [Outcome.REJECTED]: 'It is rejected.',

@@ -1,5 +1,5 @@
 import { Edit, Remedy } from './remedies';
-import { Resource } from '../queues/resource';
+import { Dimension, Resource } from '../queues/resource';
 
 export type Assumed = Record<string, string>;
 
@@ -12,6 +12,8 @@ export interface Submission {
   readonly queue: string;
   readonly tags: readonly string[];
   readonly priority?: number;
+  /** Whether the ApplicationMaster's request names a label, or there is no such request. */
+  readonly needsNoDefaultLabel: boolean;
 }
 
 /** Something that caps a number of containers or applications. */
@@ -30,6 +32,8 @@ export interface Bound {
   readonly count: number;
   /** Absent when all that was asked for is granted. */
   readonly limit?: Limit;
+  /** Whether a reservation that counts against the limit can never be traded for a container on another node. */
+  readonly strandsReservations?: boolean;
 }
 
 /** A problem, before any fix has been tried. */
@@ -50,6 +54,8 @@ export interface Container extends Resource {
 export interface RequestRules {
   readonly queue: string;
   readonly maximumAllocation: Resource;
+  /** Whether that is the queue's own or an ancestor's, so that raising the cluster's is not enough. */
+  readonly setsAllocation: Record<Dimension, boolean>;
   readonly accessibleLabels: ReadonlySet<string>;
   readonly defaultLabel?: string;
   raiseAllocation(to: Resource): Edit[];
@@ -64,14 +70,14 @@ export interface LeafQueue {
   /** Whether a container goes only to nodes with its label. */
   readonly honoursLabels: boolean;
   readonly defaultLabel?: string;
+  /** Whether requests without a label may also use nodes whose label is not exclusive. */
+  readonly borrows: boolean;
   /** The refusal of a request that the scheduler itself sees can never be met. */
   refuses(container: Container): Obstacle | undefined;
   /** How many of these ApplicationMasters the limits on applications let start. */
   admits(master: Container): Bound;
   /** How many of these containers, up to `most`, the queue's limits allow beside `used`. Nodes are not looked at. */
   grants(container: Container, used: Resource, most: number): Bound;
-  /** Whether requests without a label may also use nodes whose label is not exclusive. */
-  readonly borrows: boolean;
   /** What the queue keeps under a label while all others are busy. Nothing, if that cannot start the master. */
   guarantee(label: string, master: Container): Resource;
 }
@@ -86,6 +92,8 @@ export interface Landing {
   /** Absent where the queue does not exist at that moment, as for the job that creates it. */
   readonly masterRules?: RequestRules;
   readonly executorRules?: RequestRules;
+  /** What a second copy meets, where the first has had its queue created. */
+  readonly again?: () => Landing;
   /** Why the model cannot tell. */
   readonly unknown?: string;
 }

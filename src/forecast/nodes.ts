@@ -1,7 +1,9 @@
 import { Container, Limit } from './model';
 import { dial, Edit, Remedy } from './remedies';
+import { describeSize } from './wording';
 import { NodeSet } from '../queues/cluster';
-import { eachDimension, NONE, Resource } from '../queues/resource';
+import { Environment } from '../queues/environment';
+import { componentMax, eachDimension, multiply, NONE, Resource, sum } from '../queues/resource';
 import { inLabel } from '../queues/wording';
 import { Size } from '../units';
 
@@ -9,22 +11,31 @@ const MOST_ADDED_NODES = 100_000;
 
 export const sizeOf = ({ memory, vcores }: NodeSet): Resource => ({ memoryMb: memory.toMebibytes(), vcores });
 
-export const describeSize = ({ memoryMb, vcores }: Resource, withVcores: boolean) =>
-  `${memoryMb} MiB${withVcores ? ` and ${vcores} vcore${vcores === 1 ? '' : 's'}` : ''}`;
-
 /** How many containers fit in `room` beside `used`. */
 export function timesFitting(container: Resource, room: Resource, used: Resource, countsVcores: boolean): number {
   const times = eachDimension((each) => (container[each] ? (room[each] - used[each]) / container[each] : Infinity));
   return Math.max(0, Math.floor(Math.min(times.memoryMb, countsVcores ? times.vcores : Infinity)));
 }
 
+/** Nodes that have the same room for one kind of container. */
+export interface Vacancy {
+  readonly nodes: number;
+  readonly slots: number;
+  /** Whether YARN, once such a node is full, reserves it for one more. */
+  readonly reserves: boolean;
+}
+
 /** The nodes of a cluster, as places for containers. A container never spans two nodes. */
 export class Nodes {
+  private readonly sets: readonly NodeSet[];
+
   constructor(
-    private readonly sets: readonly NodeSet[],
+    private readonly cluster: Environment,
     private readonly countsVcores: boolean,
     private readonly honoursLabels: boolean,
-  ) {}
+  ) {
+    this.sets = cluster.nodes;
+  }
 
   /** The nodes that such a container may go to. */
   for({ label }: Container): NodeSet[] {
@@ -38,12 +49,27 @@ export class Nodes {
 
   /** @param taken what one node of `host` has given to the ApplicationMaster */
   slots(container: Resource, sets: NodeSet[], host?: NodeSet, taken = NONE): number {
-    const onOne = (set: NodeSet, used: Resource) => timesFitting(container, sizeOf(set), used, this.countsVcores);
-    const inSet = (set: NodeSet) => (set.count - 1) * onOne(set, NONE) + onOne(set, set === host ? taken : NONE);
-    return sets.reduce((total, set) => total + inSet(set), 0);
+    return this.vacancies(container, sets, host, taken).reduce((total, { nodes, slots }) => total + nodes * slots, 0);
   }
 
-  limit(container: Container): Limit {
+  vacancies(container: Resource, sets: NodeSet[], host?: NodeSet, taken = NONE): Vacancy[] {
+    const vacancy = (set: NodeSet, nodes: number, used: Resource) => {
+      const fitting = (size: Resource, beside: Resource) => timesFitting(size, sizeOf(set), beside, this.countsVcores);
+      const slots = fitting(container, used);
+      const whenFull = sum([used, multiply(container, slots)]);
+      return {
+        nodes,
+        slots,
+        reserves: fitting(container, NONE) > 0 && fitting(this.cluster.minimumAllocation, whenFull) > 0,
+      };
+    };
+    return sets.flatMap((set) =>
+      set === host ? [vacancy(set, 1, taken), vacancy(set, set.count - 1, NONE)] : [vacancy(set, set.count, NONE)],
+    );
+  }
+
+  /** @param other what a new node must be able to hold as well */
+  limit(container: Container, other = NONE): Limit {
     const usable = this.for(container);
     const best = usable.find((set) => this.slots(container, [set]) > 0);
     const which = `nodes${inLabel(container.label)}`;
@@ -51,7 +77,7 @@ export class Nodes {
     return {
       id: 'nodes',
       text: usable.length === 0 ? `the lack of ${which}` : `the size of the ${which} (${sizes})`,
-      remedies: [best ? this.more(best) : this.large(container, container.label)],
+      remedies: [best ? this.more(best) : this.large(componentMax(container, other), container.label)],
     };
   }
 

@@ -4,9 +4,9 @@ import { Request } from './containers';
 import { submitToFair } from './fair/submit';
 import { ContainerForecast, ExecutorRange, Outcome } from './forecast';
 import { Assumed, Bound, Container, Landing, LeafQueue, Limit, Obstacle, Submission } from './model';
-import { describeSize } from './nodes';
-import { inJob, jobEdits, shrinking, unlessSet } from './remedies';
+import { inJob, jobEdits, Remedy, unlessSet } from './remedies';
 import { Scenario } from './scenario';
+import { describeSize } from './wording';
 import { ResourceCalculator } from '../queues/model/capacity-options';
 import { Resolved } from '../queues/resolved';
 import { NONE } from '../queues/resource';
@@ -32,11 +32,16 @@ export interface Prediction {
 
 const NOTHING_RUNS = { executors: { min: 0, max: 0 }, guaranteedExecutors: 0, copies: { count: 0 } };
 
+const ONLY_THE_FIRST: Bound = {
+  count: 1,
+  limit: { id: 'created-queue', text: 'the rules of the queue that the first copy creates', remedies: [] },
+};
+
 export function predict(scenario: Scenario): Prediction {
   const requests = sparkRequests(scenario.application, scenario.spark);
-  const cluster = scenario.stage.checked.resolved;
+  const cluster = scenario.stage.resolved;
   if (!cluster) return unknown(requests, 'the layout holds a value that is known only after synthesis');
-  const submission = submissionOf(scenario, requests);
+  const submission = submissionOf(scenario, cluster, requests);
   const landing = submit(scenario, cluster, submission);
   const sparkRefusals = requests.refusals.map(({ key, message, fix }) => ({
     id: `spark:${key}`,
@@ -75,16 +80,17 @@ export function predict(scenario: Scenario): Prediction {
   }
 
   // YARN sees the executors' request only once the ApplicationMaster runs.
-  const allocator = new Allocator(cluster.nodes, leaf, master, executor);
-  const copies = allocator.masters();
+  const allocator = new Allocator(cluster, leaf, master, executor);
+  const copies = allocator.masters(isUnmanaged ? master : masterRequest.accounted);
   if (copies.count === 0) {
-    const obstacles = [stuck(leaf, master, requests.applicationMaster, copies.limit!), ...ofExecutors];
+    const obstacles = [stuck(leaf, master, masterRequest, copies.limit!), ...ofExecutors];
     return { ...common, ...NOTHING_RUNS, outcome: Outcome.STUCK, limit: copies.limit, obstacles };
   }
   if (ofExecutors.length > 0) return rejected(ofExecutors);
 
   const { limit, ...executors } = allocator.executors(requests.executors.maximum);
   const isStarved = executors.max === 0 && requests.executors.maximum > 0;
+  const smaller = [...executorRequest.easing(executor), ...(isUnmanaged ? [] : masterRequest.easing(master))];
   const isShort = isStarved || executors.min < Math.max(requests.executors.initial, 1);
   return {
     ...common,
@@ -92,29 +98,49 @@ export function predict(scenario: Scenario): Prediction {
     executors,
     guaranteedExecutors: Math.min(executors.min, allocator.guaranteedExecutors()),
     limit,
-    copies,
-    obstacles: limit && isShort ? [shortage(leaf, executor, requests, executors, limit)] : [],
+    copies: refusesSecondCopy(cluster, landing, requests) ? ONLY_THE_FIRST : copies,
+    obstacles:
+      limit && isShort
+        ? [shortage(describeSize(executor, leaf.countsVcores), requests.executors, executors, limit, smaller)]
+        : [],
     assumed: { ...common.assumed, ...ignoredVcores(cluster, requests, executor, executors.max) },
   };
 }
 
-function submissionOf({ application, spark, user, groups }: Scenario, requests: SparkRequests): Submission {
+function submissionOf(
+  { application, spark, user, groups }: Scenario,
+  cluster: Resolved,
+  requests: SparkRequests,
+): Submission {
   const { location, mainClass } = application.code;
-  const name = application.effectiveProperties(spark.defaults)['spark.app.name'] ?? mainClass ?? location.split('/').pop();
-  return { user, groups, name, queue: requests.queue, tags: requests.tags, priority: requests.priority };
+  const name =
+    application.effectiveProperties(spark.defaults)['spark.app.name'] ?? mainClass ?? location.split('/').pop();
+  const { queue, tags, priority, applicationMaster, unmanagedApplicationMaster } = requests;
+  const isLabelled = new Request(cluster, 'master', applicationMaster).ownLabel !== undefined;
+  return { user, groups, name, queue, tags, priority, needsNoDefaultLabel: isLabelled || unmanagedApplicationMaster };
 }
 
 function submit({ stage: { layout } }: Scenario, cluster: Resolved, submission: Submission): Landing {
   if (cluster.kind === 'capacity') return submitToCapacity(cluster, submission);
-  const hasPolicy = layout.kind === 'fair' && layout.allocations.children.some(({ name }) => name === 'queuePlacementPolicy');
+  const hasPolicy =
+    layout.kind === 'fair' && layout.allocations.children.some(({ name }) => name === 'queuePlacementPolicy');
   return submitToFair(cluster, submission, hasPolicy);
+}
+
+/** The job that creates a queue is not checked in the same way as those that find it there. */
+function refusesSecondCopy(cluster: Resolved, { again }: Landing, { applicationMaster }: SparkRequests): boolean {
+  if (!again) return false;
+  const { refusals, masterRules } = again();
+  return refusals.length + new Request(cluster, 'master', applicationMaster, masterRules).refusals().length > 0;
 }
 
 function whyUnknown(cluster: Resolved, { unresolved, outsideModel }: SparkRequests, who: Submission) {
   const late = [...unresolved, ...([who.user, ...who.groups].some(isUnresolved) ? ['the user'] : [])];
   if (late.length > 0) return `${listOf(late)} will be known only later`;
   if (outsideModel.length > 0) return `custom resources are outside the model (${listOf(outsideModel)})`;
-  if (cluster.unknowns.length > 0) return `the layout depends on ${listOf(cluster.unknowns)}, which is outside the model`;
+  if (cluster.unknowns.length > 0) {
+    return `the layout depends on ${listOf(cluster.unknowns)}, which is outside the model`;
+  }
   return undefined;
 }
 
@@ -134,25 +160,29 @@ function unknown(requests: SparkRequests, reason: string): Prediction {
   };
 }
 
-function stuck(leaf: LeafQueue, master: Container, request: ContainerRequest, limit: Limit): Obstacle {
+function stuck(leaf: LeafQueue, master: Container, request: Request, limit: Limit): Obstacle {
   const size = describeSize(master, leaf.countsVcores);
   const message = `The ApplicationMaster (${size}) never starts, because of ${limit.text}.`;
-  return { id: 'stuck', message, limit, remedies: shrinking(request) };
+  return { id: 'stuck', message, limit, remedies: [...request.easing(master), ...limit.remedies] };
 }
 
-function shortage(leaf: LeafQueue, executor: Container, requests: SparkRequests, got: ExecutorRange, limit: Limit) {
-  const size = describeSize(executor, leaf.countsVcores);
-  const smaller = [...shrinking(requests.executor), ...shrinking(requests.applicationMaster)];
+function shortage(size: string, wanted: ExecutorCount, got: ExecutorRange, limit: Limit, smaller: Remedy[]): Obstacle {
   if (got.max === 0) {
     const message = `No executor (${size}) fits beside the ApplicationMaster, because of ${limit.text}.`;
-    return { id: 'no-executors', message, limit, remedies: smaller };
+    return { id: 'no-executors', message, limit, remedies: [...smaller, ...limit.remedies] };
   }
-  const { dynamic, initial } = requests.executors;
+  const { dynamic, initial } = wanted;
   const count = got.min < got.max ? `${got.min} to ${got.max}` : got.min;
   const message = `It gets ${count} of its ${dynamic ? 'initial ' : ''}${initial} executors (${size} each), because of ${limit.text}.`;
   const counts = ['minExecutors', 'initialExecutors'].map((name) => `spark.dynamicAllocation.${name}`);
   const fewer = ['spark.executor.instances', ...(dynamic ? counts : [])].map((key) => inJob(key, got.min));
-  return { id: 'too-few-executors', message, limit, remedies: [...smaller, ...(got.min > 0 ? [fewer] : [])] };
+  // The job runs as it is, so changes that could break it come last.
+  return {
+    id: 'too-few-executors',
+    message,
+    limit,
+    remedies: [...limit.remedies, ...(got.min > 0 ? [fewer] : []), ...smaller],
+  };
 }
 
 /** The default calculator decides the answer where the job takes more of the vcores than of the memory. */

@@ -1,9 +1,12 @@
 import { NodeSet } from '../queues/cluster';
 import { Configuration } from '../queues/configuration';
-import { ContainerRequest, shrinkToFit } from '../spark/requests';
 
 export type Edit =
-  | { readonly target: 'sparkProperties' | 'schedulerProperties' | 'yarnSite'; readonly key: string; readonly value: string }
+  | {
+      readonly target: 'sparkProperties' | 'schedulerProperties' | 'yarnSite';
+      readonly key: string;
+      readonly value: string;
+    }
   | { readonly target: 'nodes'; readonly key: 'nodes'; readonly nodes: NodeSet[] };
 
 /** A setting that loosens a limit further with each step from `from`, which is too tight, to `to`. */
@@ -31,18 +34,6 @@ export const jobEdits = (properties: Record<string, string>) =>
 /** A dial that moves in steps of `1 / perUnit`. */
 export function dial(from: number, to: number, at: (value: number) => Edit[], perUnit = 1): Dial {
   return { from: Math.floor(from * perUnit), to: Math.ceil(to * perUnit), at: (steps) => at(steps / perUnit) };
-}
-
-/** Less memory, or fewer cores. */
-export function shrinking(request: ContainerRequest): Dial[] {
-  const lessMemory = (cut: number) => {
-    const properties = shrinkToFit(request, request.memoryMb - cut);
-    return properties && jobEdits(properties);
-  };
-  return [
-    { from: 0, to: request.memoryMb, at: lessMemory },
-    dial(0, request.vcores - 1, (cut) => [inJob(request.vcoresKey, request.vcores - cut)]),
-  ];
 }
 
 /** The key with its default, unless it is set. */

@@ -1,8 +1,12 @@
 import { Edit } from './remedies';
-import { checkLayout, Checked } from '../queues/check';
+import { resolveCapacity } from '../queues/capacity/resolve';
 import { ClusterDescription } from '../queues/cluster';
+import { environmentOf } from '../queues/environment';
 import { isQueueElement, queueNameOf } from '../queues/fair/elements';
+import { resolveFair } from '../queues/fair/resolve';
+import { Findings } from '../queues/findings';
 import { element, Layout, XmlElement } from '../queues/layout';
+import { Resolved } from '../queues/resolved';
 import { SparkApplication } from '../spark/application';
 import { RequestOptions } from '../spark/requests';
 
@@ -10,7 +14,8 @@ import { RequestOptions } from '../spark/requests';
 export interface Stage {
   readonly layout: Layout;
   readonly cluster: ClusterDescription;
-  readonly checked: Checked;
+  /** Absent where there are errors. */
+  readonly resolved?: Resolved;
 }
 
 /** All that a forecast depends on. */
@@ -22,15 +27,26 @@ export interface Scenario {
   readonly groups: readonly string[];
 }
 
+/** The key of an edit that puts a rule at the head of a Fair layout's placement policy. */
+export const FIRST_FAIR_RULE = 'queuePlacementPolicy.firstRule';
+
+/** Resolves a layout without looking for warnings, since a search for fixes resolves many. */
 export function stageOf(layout: Layout, cluster: ClusterDescription): Stage {
-  return { layout, cluster, checked: checkLayout(layout, cluster) };
+  const findings = new Findings();
+  const environment = environmentOf(layout, cluster, findings);
+  const resolved =
+    layout.kind === 'fair'
+      ? resolveFair(layout, environment, findings)
+      : resolveCapacity(layout, environment, findings);
+  return { layout, cluster, resolved: findings.errors.length === 0 ? resolved : undefined };
 }
 
 export function propertiesIn(edits: readonly Edit[], target: Exclude<Edit['target'], 'nodes'>): Record<string, string> {
   return Object.fromEntries(edits.flatMap((edit) => (edit.target === target ? [[edit.key, edit.value]] : [])));
 }
 
-export const nodesIn = (edits: readonly Edit[]) => edits.flatMap((edit) => ('nodes' in edit ? [edit.nodes] : [])).at(-1);
+export const nodesIn = (edits: readonly Edit[]) =>
+  edits.flatMap((edit) => ('nodes' in edit ? [edit.nodes] : [])).at(-1);
 
 export function edited(scenario: Scenario, edits: readonly Edit[]): Scenario {
   const { layout, cluster } = scenario.stage;
@@ -53,6 +69,11 @@ export function layoutWith(layout: Layout, properties: Record<string, string>): 
   }
   const allocations = structuredClone(layout.allocations);
   for (const [key, value] of entries) {
+    if (key === FIRST_FAIR_RULE) {
+      const policies = allocations.children.filter(({ name }) => name === 'queuePlacementPolicy');
+      policies.forEach(({ children }) => children.unshift(element('rule', { name: value })));
+      continue;
+    }
     const dot = key.lastIndexOf('.');
     const [owner, name] = [ownerIn(allocations, key.slice(0, dot)), key.slice(dot + 1)];
     owner.children = [...owner.children.filter((child) => child.name !== name), element(name, {}, value)];

@@ -74,12 +74,22 @@ function figuresIn(queues: Record<string, object>): Facts {
   return Object.fromEntries(figures);
 }
 
+/** Under the Dominant calculator, reservations can use up a user limit. The oracle tries only a few orders of nodes. */
+const dependsOnHeartbeats = ({ file }: Case, forecast?: Forecast) =>
+  file.includes('DominantResourceCalculator') && forecast?.limit === 'user-limit';
+
+const isWithin = (inner: number[] | undefined, [min, max]: number[]) => !!inner && min <= inner[0] && inner[1] <= max;
+
 /** Asks both sides. Where the model offers fixes, one of them is applied and the result compared too. */
 export async function compare(given: Case, oracle: Pick<Oracle, 'ask'>, fixIndex?: number): Promise<Comparison> {
   const real = factsOfResourceManager(await oracle.ask(questionOf(given)));
   const { facts, forecast } = factsOfModel(given);
+  const agree = (name: string) =>
+    name === 'executors' && dependsOnHeartbeats(given, forecast)
+      ? isWithin(real[name] as number[], facts[name] as number[])
+      : isDeepStrictEqual(facts[name], real[name]);
   const disagreements = [...new Set([...Object.keys(real), ...Object.keys(facts)])]
-    .filter((name) => !isDeepStrictEqual(facts[name], real[name]))
+    .filter((name) => !agree(name))
     .map((name) => `${name}: model ${JSON.stringify(facts[name])}, ResourceManager ${JSON.stringify(real[name])}`);
   const refresh = `refresh ${real.refreshable ? 'accepted' : 'refused'}`;
   const kind = !real.valid ? 'invalid layout' : given.refresh ? refresh : `${real.outcome}`;

@@ -16,7 +16,7 @@ export const MOST_COPIES = 25;
 
 export class SchedulerOfText extends Scheduler {
   constructor(private readonly text: string) {
-    super();
+    super({});
   }
 
   public _layout(): Layout {
@@ -49,7 +49,14 @@ function requestsOf(job: CaseJob): OracleJob {
   const { queue, tags, priority, applicationMaster, executor, executors } = sparkRequests(applicationOf(job));
   const container = ({ memoryMb, vcores, nodeLabel }: ContainerRequest) => ({ memoryMb, vcores, label: nodeLabel });
   return {
-    ...{ user: job.user, groups: job.groups, name: job.properties['spark.app.name'] ?? 'job.py', queue, tags, priority },
+    ...{
+      user: job.user,
+      groups: job.groups,
+      name: job.properties['spark.app.name'] ?? 'job.py',
+      queue,
+      tags,
+      priority,
+    },
     am: container(applicationMaster),
     executor: container(executor),
     executors: Math.min(executors.maximum, MOST_EXECUTORS),

@@ -21,13 +21,14 @@ export function createLeaf(cluster: ResolvedCapacity, name: string, isMapped: bo
   const rules = ancestor?.autoCreation;
   if (!ancestor || !rules) return '';
 
+  const path = [ancestor.path, ...names.slice(-depth)].join('.');
   if (rules.legacy && !isMapped) return `${ancestor.path} creates queues only for placement rules`;
   if (depth > rules.maxDepth) return `${ancestor.path} creates queues only to a depth of ${rules.maxDepth}`;
+  if (cluster.queues.has(path)) return { cluster, queue: cluster.queues.get(path)! };
   if (ancestor.children.length >= rules.maxQueues) return `${ancestor.path} may have only ${rules.maxQueues} queues`;
   if (!rules.legacy && cluster.legacyMode && ancestor.childrenUnit !== 'weight') {
     return `${ancestor.path} creates queues only if all its children have weights`;
   }
-  const path = [ancestor.path, ...names.slice(-depth)].join('.');
   const grown = cluster.withQueue(path);
   return typeof grown === 'string'
     ? `its template is unusable. ${grown.replace(/\.$/, '')}`

@@ -2,13 +2,14 @@ import { keyOf } from './keys';
 import { QueueRoom } from './room';
 import { partitionOf } from '../../queues/capacity/partitions';
 import { labelPrefix, ResolvedCapacity, ResolvedCapacityQueue, userWeightOf } from '../../queues/capacity/types';
-import { float } from '../../queues/java';
+import { float, INT_MAX } from '../../queues/java';
 import { lesser, NONE, Resource } from '../../queues/resource';
 import { decimal } from '../../queues/wording';
 import { lineageOf } from '../access';
 import { Bound, Container, LeafQueue, Obstacle, tightest } from '../model';
-import { describeSize, timesFitting } from '../nodes';
-import { inLayout, unlessSet } from '../remedies';
+import { timesFitting } from '../nodes';
+import { dial, inLayout, Remedy, unlessSet } from '../remedies';
+import { describeSize } from '../wording';
 
 const AM_PERCENT = 'maximum-am-resource-percent';
 
@@ -39,7 +40,14 @@ export class CapacityLeaf implements LeafQueue {
   full(): Obstacle[] {
     const { count, limit } = this.applications();
     if (count > 0 || !limit) return [];
-    return [{ id: 'no-applications', message: `No job is accepted, because of ${limit.text}.`, remedies: [], limit }];
+    return [
+      {
+        id: 'no-applications',
+        message: `No job is accepted, because of ${limit.text}.`,
+        remedies: limit.remedies,
+        limit,
+      },
+    ];
   }
 
   admits(master: Container): Bound {
@@ -58,34 +66,30 @@ export class CapacityLeaf implements LeafQueue {
     const { cluster, queue, user } = this;
     const key = 'maximum-applications';
     const system = cluster.config.int(key, 10000);
-    const bound = (count: number, text: string, ...edits: [string, number][]): Bound => ({
-      count,
+    const bound = (count: number, text: string, remedy: Remedy): Bound => ({
+      count: Math.max(count, 0),
       limit: {
         id: key,
         text,
-        remedies: [edits.map(([name, value]) => inLayout(name, value))],
+        remedies: [remedy],
         assumed: queue.config.has(key) ? {} : unlessSet(cluster.config, key, system),
       },
     });
-    const ofCluster = bound(system, `the cluster's ${key} (${system})`, [cluster.config.prefix + key, 1]);
+    const ofCluster = bound(system, `the cluster's ${key} (${system})`, [inLayout(cluster.config.prefix + key, 1)]);
     if (cluster.version !== '3.3' && queue.parent?.autoCreation?.legacy) return ofCluster;
 
-    const { maximumApplications: most, maximumApplicationsPerUser: perUser, userLimitFactor: factor } = queue;
+    const { maximumApplications: most, userLimitFactor: factor, minimumUserLimitPercent: percent } = queue;
     const origin = queue.config.has(key) ? '' : `, its share of the cluster's ${system}`;
-    const percent = queue.minimumUserLimitPercent;
-    const enough = Math.max(most, Math.floor(100 / (percent * Math.max(factor, 0) || 100)) + 1);
     const scaled = `${most} × ${decimal(percent)}% × a user-limit-factor of ${decimal(factor)}`;
+    const more = dial(Math.max(most, 0), INT_MAX, (count) => [inLayout(keyOf(queue, key), count)]);
+    const [zero, usual] = factor <= 0 ? ['user-limit-factor', 1] : ['minimum-user-limit-percent', 100];
     return tightest(
       ofCluster,
-      bound(most, `the ${key} of ${queue.path} (${most}${origin})`, [keyOf(queue, key), 1]),
+      bound(most, `the ${key} of ${queue.path} (${most}${origin})`, more),
       bound(
-        Math.max(perUser, 0),
+        queue.maximumApplicationsPerUser,
         `the applications that ${user} may have in ${queue.path} (${scaled})`,
-        factor <= 0
-          ? [keyOf(queue, 'user-limit-factor'), 1]
-          : percent <= 0
-            ? [keyOf(queue, 'minimum-user-limit-percent'), 100]
-            : [keyOf(queue, key), enough],
+        factor > 0 && percent > 0 ? more : [inLayout(keyOf(queue, zero), usual)],
       ),
     );
   }
@@ -100,7 +104,9 @@ export class CapacityLeaf implements LeafQueue {
     });
     return [
       bound(ofUser, 'user-parallel-applications', user, `${cluster.config.prefix}user.${user}.${key}`),
-      ...lineageOf(queue).map((each) => bound(each.maxParallelApps, 'parallel-applications', each.path, keyOf(each, key))),
+      ...lineageOf(queue).map((each) =>
+        bound(each.maxParallelApps, 'parallel-applications', each.path, keyOf(each, key)),
+      ),
     ];
   }
 
@@ -109,7 +115,10 @@ export class CapacityLeaf implements LeafQueue {
     const { cluster, queue, user, countsVcores } = this;
     const { calculator, minimumAllocation, total, version } = cluster;
     const { amLimit, amPercent, minimum } = partitionOf(queue, master.label);
-    const share = Math.min(float(Math.max(float(queue.minimumUserLimitPercent / 100), 1) * userWeightOf(queue, user)), 1);
+    const share = Math.min(
+      float(Math.max(float(queue.minimumUserLimitPercent / 100), 1) * userWeightOf(queue, user)),
+      1,
+    );
     const isUnlimited = queue.userLimitFactor === -1 && version !== '3.3';
     const fraction = isUnlimited ? amPercent : float(float(amPercent * share) * queue.userLimitFactor);
     const ofUser = calculator.multiplyAndNormalizeUp(minimum, fraction, minimumAllocation);

@@ -43,7 +43,8 @@ function byUser(cluster: ResolvedCapacity, submission: Submission): Placement {
   for (const rule of cluster.mappingRules) {
     const { match, matches, target } = rule;
     const applies = match === 'everyone' || (match === 'user' && matches === user);
-    const needsGroups = match === 'group' || (applies && /%(primary|secondary)_group/.test(target));
+    const byGroup = match === 'everyone' ? /%(primary|secondary)_group(\.%user)?$/ : /%(primary|secondary)_group$/;
+    const needsGroups = match === 'group' || (applies && byGroup.test(target));
     if (needsGroups && groups.length === 0) return `${describeRule(rule)} needs a group, and ${user} has none`;
     if (applies || (match === 'group' && groups.includes(matches))) return follow(cluster, rule, submission);
   }

@@ -15,7 +15,7 @@ function readEntry(entry: string, highest: number) {
   return {
     acl: parseAcl(names.slice(0, 2).join(' ')),
     most: Math.min(Number(fields.get('max_priority')), highest),
-    usual: Math.max(Number(fields.get('default_priority') ?? 0), 0),
+    usual: fields.has('default_priority') ? Math.max(Number(fields.get('default_priority')), 0) : undefined,
   };
 }
 
@@ -30,10 +30,20 @@ export function priorityRefusals(cluster: ResolvedCapacity, queue: ResolvedCapac
     .filter(({ acl }) => isListed(acl, who))
     .sort((a, b) => a.most - b.most)
     .at(-1);
-  const priority = Math.min(who.priority ?? widest?.usual ?? queue.config.int('default-application-priority', 0), highest);
+  if (widest && who.priority === undefined && widest.usual === undefined) {
+    const message = `The job has no priority and ${KEY} of ${queue.path} no default_priority, which YARN fails on.`;
+    return [{ id: 'priority-denied', message, remedies: [[inJob('spark.yarn.priority', 0)]] }];
+  }
+  const priority = Math.min(
+    who.priority ?? widest?.usual ?? queue.config.int('default-application-priority', 0),
+    highest,
+  );
   if (widest && priority <= widest.most) return [];
   const lowered = widest ? [[inJob('spark.yarn.priority', widest.most)]] : [];
-  const listed = inLayout(keyOf(queue, KEY), `${written} [user=${who.user} max_priority=${priority}]`);
+  const listed = inLayout(
+    keyOf(queue, KEY),
+    `${written} [user=${who.user} max_priority=${priority} default_priority=${priority}]`,
+  );
   const message = `${KEY} of ${queue.path} does not let ${who.user} use the priority ${priority}.`;
   return [{ id: 'priority-denied', message, remedies: [...lowered, [listed]] }];
 }

@@ -6,8 +6,10 @@ import { eachDimension, isNone, lesser, multiply, NONE, Resource, roundUp, sum }
 import { decimal, inLabel } from '../../queues/wording';
 import { lineageOf } from '../access';
 import { Bound, Container, Limit } from '../model';
-import { describeSize, Nodes } from '../nodes';
+import { Nodes } from '../nodes';
 import { dial, inLayout, Remedy, unlessSet } from '../remedies';
+import { firstWhere } from '../search';
+import { describeSize } from '../wording';
 
 const FACTOR = 'user-limit-factor';
 const HIGHEST_FACTOR = 100_000;
@@ -45,21 +47,28 @@ export class QueueRoom {
     const userLimit = this.userLimit();
     const ofLeaf = current.at(-1)!;
 
-    for (let count = 0; count < most; count++) {
-      const used = eachDimension((each) => beside[each] + count * container[each]);
-      const after = sum([used, container]);
+    const usedBy = (count: number) => eachDimension((each) => beside[each] + count * container[each]);
+    const fullQueue = (used: Resource) => {
       const headroom = eachDimension((each) => ofLeaf.size[each] - used[each]);
       const hasHeadroom =
-        version === '3.3' ? calculator.compare(total, headroom, container) >= 0 : calculator.fitsIn(container, headroom);
-      const full =
-        this.maximums.find(({ size }) => !calculator.fitsIn(after, size)) ??
+        version === '3.3'
+          ? calculator.compare(total, headroom, container) >= 0
+          : calculator.fitsIn(container, headroom);
+      return (
+        this.maximums.find(({ size }) => !calculator.fitsIn(sum([used, container]), size)) ??
         current.find(({ size }) => calculator.compare(total, used, size) >= 0) ??
-        (hasHeadroom ? undefined : ofLeaf);
-      if (full) return { count, limit: this.maximumOf(full.queue) };
-      // Usage is compared before the container is added, so a user passes the limit by up to one container.
-      if (calculator.compare(total, used, userLimit) > 0) return { count, limit: this.limitOfUser(userLimit) };
-    }
-    return { count: most };
+        (hasHeadroom ? undefined : ofLeaf)
+      );
+    };
+    // Usage is compared before the container is added, so a user passes the limit by up to one container.
+    const isOverLimit = (used: Resource) => calculator.compare(total, used, userLimit) > 0;
+
+    const count = firstWhere(0, most - 1, (granted) => !!fullQueue(usedBy(granted)) || isOverLimit(usedBy(granted)));
+    if (count === most) return { count };
+    const full = fullQueue(usedBy(count));
+    if (full) return { count, limit: this.maximumOf(full.queue) };
+    const strandsReservations = !calculator.fitsIn(usedBy(count), sum([userLimit, container]));
+    return { count, limit: this.limitOfUser(userLimit), strandsReservations };
   }
 
   /** The limit that each queue works with: its maximum, or what its parent hands down in whole minimum allocations. */
@@ -81,7 +90,8 @@ export class QueueRoom {
     const { cluster, leaf, partitionTotal } = this;
     const { calculator, minimumAllocation, version } = cluster;
     const { minimum, maximum } = partitionOf(leaf, this.container.label);
-    const capacity = lesser(calculator, partitionTotal, minimumAllocation, minimum) === minimum ? minimumAllocation : minimum;
+    const capacity =
+      lesser(calculator, partitionTotal, minimumAllocation, minimum) === minimum ? minimumAllocation : minimum;
     const ceiling =
       version !== '3.3' && (leaf.userLimitFactor === -1 || isNone(minimum))
         ? calculator.roundDown(maximum, minimumAllocation)
@@ -104,7 +114,7 @@ export class QueueRoom {
       queue: leaf.path,
       text: `the user limit of ${leaf.path} (${this.describe(size)}: ${formula})`,
       remedies: [
-        dial(Math.max(leaf.userLimitFactor, 0), HIGHEST_FACTOR, raise, 100),
+        dial(Math.max(leaf.userLimitFactor, 0), HIGHEST_FACTOR, raise, 10),
         ...(weight < 1 ? [[inLayout(keyOf(leaf, `user-settings.${user}.weight`), 1)]] : []),
       ],
       assumed: isSet ? {} : unlessSet(leaf.config, FACTOR, 1),
@@ -113,7 +123,7 @@ export class QueueRoom {
 
   private maximumOf(queue: ResolvedCapacityQueue): Limit {
     const { cluster, container } = this;
-    const nodes = new Nodes(cluster.nodes, cluster.calculator.kind === 'dominant', true).limit(container);
+    const nodes = new Nodes(cluster, cluster.calculator.kind === 'dominant', true).limit(container);
     if (!queue.parent) return nodes;
     const { maximum } = partitionOf(queue, container.label);
     return {
@@ -136,7 +146,11 @@ export class QueueRoom {
     }
     // A percentage is of the parent's maximum. Root's own is ignored for root, and still scales its children's.
     const rootIsScaled = maximumCapacity >= 1 && partitionOf(this.cluster.root, container.label).maximumCapacity < 1;
-    return [dial(0, 100, (percent) => set(percent, rootIsScaled ? this.cluster.root : queue))];
+    return [
+      dial(rootIsScaled ? 0 : Math.max(maximumCapacity * 100, 0), 100, (percent) =>
+        set(percent, rootIsScaled ? this.cluster.root : queue),
+      ),
+    ];
   }
 
   private describe(size: Resource): string {

@@ -4,19 +4,21 @@ import { CapacityLeaf } from './leaf';
 import { describeRule, Mapped, pathOf, place, Placement } from './placement';
 import { placeIn33 } from './placement-33';
 import { priorityRefusals } from './priority';
+import { parseList } from '../../queues/access';
 import { findQueue, ResolvedCapacity, ResolvedCapacityQueue } from '../../queues/capacity/types';
 import { Switch } from '../../queues/layout';
 import { UNLIMITED } from '../../queues/resource';
 import { listOf } from '../../queues/wording';
 import { accessDenied, lineageOf, mayEnter, maySubmit } from '../access';
 import { Landing, Obstacle, refused, RequestRules, Submission } from '../model';
-import { inLayout, unlessSet } from '../remedies';
+import { Edit, inJob, inLayout, unlessSet } from '../remedies';
 import { asTaggedUser } from '../tagged-user';
+import { sentence } from '../wording';
 
 /** Follows a submission through `RMAppManager` and `CapacityScheduler.addApplication`. */
 export function submitToCapacity(cluster: ResolvedCapacity, submission: Submission): Landing {
   const mapped = placementOf(cluster, submission);
-  if (typeof mapped === 'string') return refused({ id: 'placement', message: `It is refused: ${mapped}.`, remedies: [] });
+  if (typeof mapped === 'string') return refused({ id: 'placement', message: sentence(mapped), remedies: [] });
 
   const old = cluster.version === '3.3';
   // The name that the submission carries from here on. Hadoop 3.3 drops the parent from it.
@@ -26,19 +28,26 @@ export function submitToCapacity(cluster: ResolvedCapacity, submission: Submissi
   const isOverridable = cluster.mappingRules.length > 0 && submission.queue !== 'default';
   const assumed = isOverridable ? unlessSet(cluster.config, 'queue-mappings-override.enable', false) : {};
 
+  const refuse = (message: string) =>
+    refused({ id: 'queue', message, remedies: [mappingFor(cluster, name, submission)] }, assumed);
+
   const existing = findQueue(cluster, name);
-  const landed = existing ? { cluster, queue: existing } : createLeaf(cluster, mapped ? pathOf(mapped) : name, !!mapped);
-  if (typeof landed === 'string') return refused(noSuchQueue(cluster, name, landed), assumed);
+  const landed = existing
+    ? { cluster, queue: existing }
+    : createLeaf(cluster, mapped ? pathOf(mapped) : name, !!mapped);
+  if (typeof landed === 'string') return refuse(noSuchQueue(cluster, name, landed));
   const { queue } = landed;
   if (queue.reservable || queue.origin === 'reservation') {
     return { refusals: [], assumed, unknown: `${queue.path} is governed by reservations` };
   }
-  if (!queue.isLeaf) {
-    return refused({ id: 'queue', message: `${queue.path} is a parent, and only leaves take jobs.`, remedies: [] }, assumed);
-  }
+  if (!queue.isLeaf) return refuse(`${queue.path} is a parent, and only leaves take jobs.`);
+
+  const known = findQueue(landed.cluster, name);
+  if (!known && !submission.needsNoDefaultLabel) return refuse(noSuchQueue(landed.cluster, name, ''));
 
   const atSubmission = findQueue(cluster, carried);
-  const guard = existing || !old ? queue : queue.parent!;
+  // A template's ACLs count since Hadoop 3.4, and even then only for the job that creates the queue.
+  const guard = old || existing ? lineageOf(queue).find(({ origin }) => origin === 'listed')! : queue;
   const denials = [
     ...(mayEnter(guard, submission) ? [] : [accessDenied(guard, submission, keyOf(guard, 'acl_submit_applications'))]),
     ...(atSubmission?.isLeaf ? priorityRefusals(cluster, atSubmission, submission) : []),
@@ -50,7 +59,8 @@ export function submitToCapacity(cluster: ResolvedCapacity, submission: Submissi
     leaf,
     placement: describePlacement(submission, mapped, !existing),
     masterRules: rulesOf(atSubmission),
-    executorRules: rulesOf(findQueue(landed.cluster, name)),
+    executorRules: rulesOf(known),
+    again: existing ? undefined : () => submitToCapacity(landed.cluster, submission),
   };
 }
 
@@ -68,12 +78,22 @@ function describePlacement({ queue }: Submission, mapped: Mapped | undefined, is
   return `${mapped ? `chosen by ${describeRule(mapped.rule)}` : asked}${isCreated ? ', and created for it' : ''}`;
 }
 
-function noSuchQueue(cluster: ResolvedCapacity, name: string, reason: string): Obstacle {
+function noSuchQueue(cluster: ResolvedCapacity, name: string, reason: string): string {
   const namesakes = cluster.shortNames.get(name)?.map(({ path }) => path);
-  const message = namesakes
+  return namesakes
     ? `The name ${name} could mean any of ${listOf(namesakes)}.`
     : `There is no queue ${name}${reason && `, and ${reason}`}.`;
-  return { id: 'queue', message, remedies: [] };
+}
+
+/** A parent of the older kind makes a queue only for a mapping. Offered if the job aims at it, or has no other hope. */
+function mappingFor(cluster: ResolvedCapacity, name: string, { user }: Submission): Edit[] {
+  const queues = [...cluster.queues.values()];
+  const aimedAt = [name, name.slice(0, name.lastIndexOf('.'))].map((each) => findQueue(cluster, each));
+  const candidates = queues.some(({ isLeaf }) => isLeaf) ? aimedAt : queues;
+  const parent = candidates.find((queue) => queue?.autoCreation?.legacy);
+  if (!parent) return [];
+  const mappings = [`u:${user}:${parent.path}.%user`, ...parseList(cluster.config.get('queue-mappings') ?? '')];
+  return [inLayout(`${cluster.config.prefix}queue-mappings`, mappings.join(',')), inJob('spark.yarn.queue', 'default')];
 }
 
 function stopped(leaf: ResolvedCapacityQueue): Obstacle[] {
@@ -86,9 +106,12 @@ function stopped(leaf: ResolvedCapacityQueue): Obstacle[] {
 
 function rulesOf(queue?: ResolvedCapacityQueue): RequestRules | undefined {
   if (!queue) return undefined;
+  const isSet = (unit: string) =>
+    lineageOf(queue).some(({ config }) => config.has('maximum-allocation') || config.has(`maximum-allocation-${unit}`));
   return {
     queue: queue.path,
     maximumAllocation: queue.isLeaf ? queue.maximumAllocation : UNLIMITED,
+    setsAllocation: { memoryMb: isSet('mb'), vcores: isSet('vcores') },
     accessibleLabels: queue.accessibleLabels,
     defaultLabel: queue.defaultLabel,
     raiseAllocation({ memoryMb, vcores }) {

@@ -4,8 +4,10 @@ import { componentMin, DIMENSIONS, eachDimension, fitsIn, multiply, NONE, Resour
 import { decimal } from '../../queues/wording';
 import { lineageOf } from '../access';
 import { Bound, Container, LeafQueue, Limit, Obstacle, tightest } from '../model';
-import { describeSize, Nodes, timesFitting } from '../nodes';
-import { dial, inLayout, Remedy } from '../remedies';
+import { Nodes, timesFitting } from '../nodes';
+import { dial, inLayout } from '../remedies';
+import { firstWhere } from '../search';
+import { describeSize } from '../wording';
 
 /** A leaf of the Fair Scheduler, while it is the only queue with applications. */
 export class FairLeaf implements LeafQueue {
@@ -25,7 +27,12 @@ export class FairLeaf implements LeafQueue {
   refuses(container: Container): Obstacle | undefined {
     if (!DIMENSIONS.some((each) => this.queue.maximum[each] === 0 && container[each] > 0)) return undefined;
     const limit = this.maximumOf(this.queue, container);
-    return { id: 'queue-empty', message: `No container can ever fit in ${limit.text}.`, remedies: [], limit };
+    return {
+      id: 'queue-empty',
+      message: `No container can ever fit in ${limit.text}.`,
+      remedies: limit.remedies,
+      limit,
+    };
   }
 
   admits(master: Container): Bound {
@@ -84,36 +91,34 @@ export class FairLeaf implements LeafQueue {
         const free = cluster.total[each] - started * master[each];
         return Math.ceil((share[each] || Math.min(free, queue.maximum[each])) * queue.maxAmShare);
       });
-    let count = 0;
-    while (fitsIn(multiply(master, count + 1), roomAfter(count))) count++;
+    const count = firstWhere(0, Infinity, (started) => !fitsIn(multiply(master, started + 1), roomAfter(started)));
 
     const isSet = (queue.declared?.maxAMShare ?? cluster.defaults.maxAMShare) !== undefined;
-    const set = (value: number) => [inLayout(`${queue.path}.maxAMShare`, value)];
+    // The step after the whole share is no limit at all.
+    const set = (value: number) => [inLayout(`${queue.path}.maxAMShare`, value > 1 ? -1 : value)];
     const limit = {
       id: 'am-share',
       queue: queue.path,
       text: `the maxAMShare of ${queue.path} (${decimal(queue.maxAmShare)} of its fair share, which leaves ${describeSize(roomAfter(count), true)})`,
-      remedies: [dial(Math.max(queue.maxAmShare, 0), 1, set, 100), set(-1)],
+      remedies: [dial(Math.max(queue.maxAmShare, 0), 1.01, set, 100)],
       assumed: isSet ? undefined : { queueMaxAMShareDefault: '0.5' },
     };
     return { count, limit };
   }
 
   private maximumOf(queue: ResolvedFairQueue, container: Container): Limit {
-    const { total, nodes } = this.cluster;
-    const maximum = componentMin(queue.maximum, total);
-    const enoughFor = (memoryMb: number) => {
-      const vcores = Math.floor(memoryMb / container.memoryMb) * container.vcores;
-      return `${Math.max(memoryMb, maximum.memoryMb)} mb, ${Math.max(vcores + container.vcores, maximum.vcores)} vcores`;
-    };
-    const raise: Remedy = dial(0, 2 * Math.max(total.memoryMb, container.memoryMb), (memoryMb) => [
-      inLayout(`${queue.path}.maxResources`, enoughFor(memoryMb)),
-    ]);
+    const { total } = this.cluster;
+    const { memoryMb, vcores } = queue.maximum;
+    const raise = dial(0, 2 * Math.max(total.memoryMb, container.memoryMb), (amount) => {
+      const cores = Math.max(vcores, Math.ceil(amount / container.memoryMb) * container.vcores);
+      const value = Number.isFinite(memoryMb) ? `${Math.max(amount, memoryMb)} mb, ${cores} vcores` : `vcores=${cores}`;
+      return [inLayout(`${queue.path}.maxResources`, value)];
+    });
     return {
       id: 'queue-maximum',
       queue: queue.path,
-      text: `the maxResources of ${queue.path} (${describeSize(maximum, true)})`,
-      remedies: [raise, ...new Nodes(nodes, true, false).limit(container).remedies],
+      text: `the maxResources of ${queue.path} (${describeSize(componentMin(queue.maximum, total), true)})`,
+      remedies: [raise, ...new Nodes(this.cluster, true, false).limit(container).remedies],
     };
   }
 }

@@ -14,7 +14,7 @@ export function place(cluster: ResolvedFair, submission: Submission): Placement 
     const result = follow(cluster, rule, submission);
     if (result) return typeof result === 'string' ? { path: result, rule } : result;
   }
-  return { refusal: 'no placement rule finds a queue for it' };
+  return { refusal: 'No placement rule finds a queue for it.' };
 }
 
 function follow(cluster: ResolvedFair, rule: FairRule, submission: Submission): Result {
@@ -24,12 +24,14 @@ function follow(cluster: ResolvedFair, rule: FairRule, submission: Submission): 
   if (rule.name === 'reject') return undefined;
   if (rule.name === 'default') return ifUsable(rule.queue);
   if (rule.name === 'specified') {
-    if (/^[.\s]|[.\s]$|^$/.test(queue)) return { refusal: `"${queue}" cannot be the name of a queue` };
+    if (/^[.\s]|[.\s]$|^$/.test(queue)) return { refusal: `"${queue}" cannot be the name of a queue.` };
     return queue === 'default' ? undefined : ifUsable(belowRoot(queue));
   }
 
   const byGroup = rule.name === 'primaryGroup' || rule.name === 'secondaryGroupExistingQueue';
-  if (byGroup && groups.length === 0) return { refusal: `the rule ${rule.name} needs a group, and ${user} has none` };
+  if (byGroup && groups.length === 0) {
+    return { refusal: `The placement rule ${rule.name} needs a group, and ${user} has none.` };
+  }
   const parent = rule.parent && follow(cluster, rule.parent, submission);
   if (typeof parent === 'object') return parent;
   if (rule.parent && (!parent || cluster.queues.get(parent)?.isLeaf)) return undefined;

@@ -164,7 +164,10 @@ export class CapacityDraft {
     this.maybe(0.25, `${prefix}.maximum-am-resource-percent`, [0, 0.01, 0.2, 0.3, 0.5, 0.8, 1]);
     this.maybe(0.05, `${prefix}.maximum-applications`, [0, 1, 3, 100]);
     this.maybe(0.1, `${prefix}.ordering-policy`, ['fifo', 'fair']);
-    this.maybe(0.02, `${prefix}.acl_application_max_priority`, ['[user=ana group=ops max_priority=3]']);
+    this.maybe(0.02, `${prefix}.acl_application_max_priority`, [
+      '[user=ana group=ops max_priority=3]',
+      '[user=ana,bo group=ops max_priority=3 default_priority=1][user=cy.d max_priority=9 default_priority=7]',
+    ]);
     if (labels.length > 0) this.maybe(0.1, `${prefix}.default-node-label-expression`, labels);
   }
 

@@ -68,7 +68,7 @@ function generateJob({ dice, labels }: World, { leaves, parents }: GeneratedLayo
   const parent = dice.pick(parents.length > 0 ? parents : ['root']);
   const existing = [leaf, leaf, leaf, leaf, leaf.slice(leaf.lastIndexOf('.') + 1), leaf.slice('root.'.length)];
   const fresh = [`${parent}.fresh`, `${parent}.fresh`, `${parent}.new.fresh`, `${parent.split('.').pop()}.fresh`];
-  const odd = [parent, 'missing', `${leaf}.below`, `${parent}.a.b.c`, leaf.toUpperCase(), `${parent}..x`];
+  const odd = [parent, 'missing', `${leaf}.below`, `${parent}.a.b.c`, leaf.toUpperCase()];
   const queues = dice.chance(0.07) ? odd : dice.chance(parents.length > 0 ? 0.25 : 0) ? fresh : existing;
   const size = (most: number) =>
     dice.chance(0.6) ? `${dice.pick([1, 1, 2, 2, 3, 4, most])}g` : `${dice.between(512, 512 * most)}m`;

@@ -1,3 +1,5 @@
+/* eslint-disable no-bitwise */
+
 /** Seeded choices: one seed gives the same case on every machine. */
 export class Dice {
   private state: number;

@@ -75,7 +75,11 @@ class FairDraft {
       `memory-mb=${memory}, vcores=${vcores}`,
       `memory-mb=${memory}`,
     ];
-    const relative = [percent(), `${percent()} memory, ${percent()} cpu`, `memory-mb=${percent()}, vcores=${percent()}`];
+    const relative = [
+      percent(),
+      `${percent()} memory, ${percent()} cpu`,
+      `memory-mb=${percent()}, vcores=${percent()}`,
+    ];
     return dice.pick(percentAllowed ? [...absolute, ...relative] : absolute);
   }
 
@@ -95,7 +99,11 @@ class FairDraft {
       this.maybe(0.5, 'weight', [0, 0.5, 1, 2, 2, 3, 7.5, 40]),
       this.maybe(0.25, 'minResources', [this.resources(0.5, false)]),
       this.maybe(0.45, 'maxResources', [this.resources(1.1)]),
-      this.maybe(0.08, 'maxContainerAllocation', ['2500 mb, 2 vcores', '4096 mb, 4 vcores', 'memory-mb=6144, vcores=1']),
+      this.maybe(0.08, 'maxContainerAllocation', [
+        '2500 mb, 2 vcores',
+        '4096 mb, 4 vcores',
+        'memory-mb=6144, vcores=1',
+      ]),
       this.maybe(0.1, 'maxRunningApps', [0, 1, 2, 3, 10]),
       this.maybe(0.15, 'schedulingPolicy', isParent ? ['fair', 'drf'] : ['fair', 'fifo', 'drf']),
       this.maybe(this.closedAcls ? 0.7 : 0.05, 'aclSubmitApps', [generateAcl(dice)]),

@@ -19,12 +19,12 @@ import org.apache.hadoop.yarn.util.YarnVersionInfo;
 
 /** NodeManagers that register and send heartbeats, and run nothing. */
 final class SimulatedNodes {
-  /** The Capacity Scheduler lends a non-exclusive partition only after the other nodes have each had a turn. */
   private static final int QUIET_ROUNDS = 4;
 
   private final SteppedResourceManager rm;
   private final List<RMNode> nodes = new ArrayList<>();
   private final List<Integer> groupStarts = new ArrayList<>();
+  private int lendableNodes;
 
   SimulatedNodes(SteppedResourceManager rm, JsonNode groups) throws Exception {
     this.rm = rm;
@@ -42,6 +42,7 @@ final class SimulatedNodes {
         NodeId id = NodeId.newInstance("127.1." + serial / 250 + "." + (serial % 250 + 1), 8041);
         if (!label.isEmpty()) {
           labels.replaceLabelsOnNode(Map.of(id, Set.of(label)));
+          lendableNodes += labels.isExclusiveNodeLabel(label) ? 0 : 1;
         }
         register(id, Resource.newInstance(group.get("memoryMb").asLong(), group.get("vcores").asInt()));
       }
@@ -53,7 +54,9 @@ final class SimulatedNodes {
   void heartbeatUntilQuiet(int firstGroup) {
     List<RMNode> order = new ArrayList<>(nodes);
     Collections.rotate(order, groupStarts.isEmpty() ? 0 : -groupStarts.get(firstGroup));
-    for (int quiet = 0; quiet < QUIET_ROUNDS; ) {
+    // A node with a non-exclusive label is lent only after as many missed turns as the cluster has nodes.
+    int patience = QUIET_ROUNDS + (lendableNodes == 0 ? 0 : nodes.size() / lendableNodes);
+    for (int quiet = 0; quiet < patience; ) {
       long before = granted();
       updateFairShares();
       for (RMNode node : order) {

@@ -1,0 +1,89 @@
+import { capacityXml, DOMINANT } from './layouts';
+import { NEW, OLD, Settled } from './types';
+
+const ONE_QUEUE = { 'root.queues': 'default', 'root.default.capacity': 100 };
+const CLOSED_ROOT = { 'root.acl_submit_applications': ' ', 'root.acl_administer_queue': ' ' };
+const ACLS = { 'yarn.acl.enable': 'true' };
+const LABELS = { 'yarn.node-labels.enabled': 'true' };
+const inQueue = (queue: string) => ({ properties: { 'spark.yarn.queue': queue } });
+
+export const JOBS: Settled[] = [
+  {
+    rule: 'a partial path is refused even below a parent that creates queues',
+    on: NEW,
+    file: capacityXml({
+      'root.queues': 'etl',
+      'root.etl.capacity': '1w',
+      'root.etl.auto-queue-creation-v2.enabled': true,
+      'root.etl.queues': 'daily',
+      'root.etl.daily.capacity': '1w',
+    }),
+    job: inQueue('etl.daily'),
+    expected: { outcome: 'rejected' },
+  },
+  {
+    rule: 'a priority ACL with no default_priority refuses a job that has no priority',
+    file: capacityXml({ ...ONE_QUEUE, 'root.default.acl_application_max_priority': '[user=ana max_priority=3]' }),
+    yarnSite: ACLS,
+    job: {},
+    expected: { outcome: 'rejected' },
+  },
+  {
+    rule: "a template's ACL admits only the job that creates the queue",
+    on: NEW,
+    file: capacityXml({
+      ...CLOSED_ROOT,
+      'root.auto-queue-creation-v2.enabled': true,
+      'root.auto-queue-creation-v2.leaf-template.acl_submit_applications': 'ana',
+    }),
+    yarnSite: ACLS,
+    job: inQueue('root.ana'),
+    expected: { outcome: 'runs', queue: 'root.ana', copies: 1 },
+  },
+  {
+    rule: 'an ApplicationMaster that gets its label late counts against the AM limit of the unlabelled nodes',
+    on: NEW,
+    file: capacityXml({
+      'root.queues': 'default,etl',
+      'root.default.capacity': 10,
+      'root.default.accessible-node-labels.ssd.capacity': 100,
+      'root.default.default-node-label-expression': 'ssd',
+      'root.etl.capacity': 90,
+      'root.etl.queues': 'default',
+      'root.etl.default.capacity': 100,
+      'queue-mappings': 'u:ana:root.default',
+    }),
+    yarnSite: LABELS,
+    nodes: [
+      { count: 1, memoryMb: 8192, vcores: 8 },
+      { count: 8, memoryMb: 16384, vcores: 8, label: 'ssd' },
+    ],
+    job: {},
+    expected: { outcome: 'runs', copies: 1 },
+  },
+  {
+    rule: 'a reservation on a full node can use up a user limit under the Dominant calculator',
+    file: capacityXml({
+      ...DOMINANT,
+      'root.queues': 'default,other',
+      'root.default.capacity': 14.5,
+      'root.default.user-limit-factor': 1.46,
+      'root.other.capacity': 85.5,
+    }),
+    nodes: [
+      { count: 1, memoryMb: 4096, vcores: 8 },
+      { count: 2, memoryMb: 24576, vcores: 16 },
+    ],
+    job: {
+      properties: { 'spark.executor.memory': '2g', 'spark.executor.cores': '4', 'spark.executor.instances': '3' },
+    },
+    expected: { executors: [2, 3] },
+  },
+  {
+    rule: 'a group in the parent of a mapping for one user is never looked up',
+    on: OLD,
+    file: capacityXml({ ...ONE_QUEUE, 'queue-mappings': 'u:ana:%primary_group.%user' }),
+    job: { groups: [] },
+    expected: { outcome: 'runs', queue: 'root.default' },
+  },
+];

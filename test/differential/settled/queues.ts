@@ -1,0 +1,3 @@
+import { Settled } from './types';
+
+export const LAYOUTS: Settled[] = [];
