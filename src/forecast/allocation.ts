@@ -1,7 +1,10 @@
 import { Bound, Container, LeafQueue, Limit, tightest } from './model';
 import { Nodes, timesFitting, Vacancy } from './nodes';
 import { Environment } from '../queues/environment';
-import { NONE, Resource } from '../queues/resource';
+import { NodeSet } from '../queues/cluster';
+import { NONE } from '../queues/resource';
+
+const MASTER_BORROWS = 'yarn.resourcemanager.node-labels.am.allow-non-exclusive-allocation';
 
 export interface Allocation {
   readonly min: number;
@@ -16,7 +19,7 @@ export class Allocator {
 
   /** @param master has no size when the ApplicationMaster runs outside YARN */
   constructor(
-    cluster: Environment,
+    private readonly cluster: Environment,
     private readonly leaf: LeafQueue,
     private readonly master: Container,
     private readonly executor: Container,
@@ -26,46 +29,63 @@ export class Allocator {
 
   /** How many ApplicationMasters start when many copies are submitted together. None means that the job is stuck. */
   masters(accounted: Container): Bound {
-    const { nodes, leaf, master } = this;
-    const admitted = leaf.admits(accounted);
-    if (master.memoryMb === 0) return admitted;
-    const onNodes = { count: nodes.slots(master, nodes.for(master)), limit: nodes.limit(master, this.executor) };
-    const inQueue = leaf.grants(master, NONE, Math.min(onNodes.count, admitted.count + 1));
-    return tightest(onNodes, inQueue.limit ? inQueue : onNodes, admitted);
+    const admitted = this.leaf.admits(accounted);
+    if (this.master.memoryMb === 0) return admitted;
+    const { count, limit } = this.mastersInOwnPartition();
+    return tightest({ count: count + this.nodes.slots(this.master, this.lendableToMaster()), limit }, admitted);
   }
 
   executors(wanted: number): Allocation {
     const { nodes, leaf, master, executor } = this;
     const own = nodes.for(executor);
-    const hosts = nodes.for(master).filter((set) => nodes.slots(master, [set]) > 0);
     const reservable = own.reduce((total, { count }) => total + count, 0);
     const most = Math.min(wanted, nodes.slots(executor, own)) + reservable;
-    const inQueue = leaf.grants(executor, this.masterBeside(), most);
-    const lendable = leaf.borrows && !executor.label ? nodes.lendable() : [];
 
-    const outcomes = (hosts.length > 0 ? hosts : [undefined]).flatMap((host) => {
+    const outcomes = this.hosts().flatMap((host) => {
+      const inQueue = leaf.grants(executor, host && own.includes(host) ? master : NONE, most);
       const slots = nodes.slots(executor, own, host, master);
       const counts = inQueue.strandsReservations
         ? besideReservations(nodes.vacancies(executor, own, host, master), inQueue.count, wanted)
         : [Math.min(slots, inQueue.count)];
-      const borrowed = nodes.slots(executor, lendable, host, master);
-      return counts.map((count) => ({ count: Math.min(wanted, count + borrowed), fillsNodes: count === slots }));
+      const borrowed = nodes.slots(executor, this.lendableTo(executor), host, master);
+      return counts.map((count) => ({
+        count: Math.min(wanted, count + borrowed),
+        limit: count === slots ? nodes.limit(executor) : inQueue.limit,
+      }));
     });
     outcomes.sort((a, b) => a.count - b.count);
-    const [{ count: min, fillsNodes }] = outcomes;
-    const limit = min === wanted ? undefined : fillsNodes ? nodes.limit(executor) : inQueue.limit;
-    return { min, max: outcomes.at(-1)!.count, limit };
+    const [{ count: min, limit }] = outcomes;
+    return { min, max: outcomes.at(-1)!.count, limit: min === wanted ? undefined : limit };
   }
 
   /** How many executors fit beside the ApplicationMaster in what the queue keeps while all others are busy. */
   guaranteedExecutors(): number {
     const { leaf, master, executor } = this;
-    return timesFitting(executor, leaf.guarantee(executor.label, master), this.masterBeside(), leaf.countsVcores);
+    const beside = !leaf.honoursLabels || master.label === executor.label ? master : NONE;
+    return timesFitting(executor, leaf.guarantee(executor.label, master), beside, leaf.countsVcores);
   }
 
-  /** Each label is accounted for apart. */
-  private masterBeside(): Resource {
-    return !this.leaf.honoursLabels || this.master.label === this.executor.label ? this.master : NONE;
+  private mastersInOwnPartition(): Bound {
+    const { nodes, leaf, master, executor } = this;
+    const onNodes = { count: nodes.slots(master, nodes.for(master)), limit: nodes.limit(master, executor) };
+    return tightest(onNodes, leaf.grants(master, NONE, onNodes.count));
+  }
+
+  /** The kinds of node that may come to hold the ApplicationMaster. */
+  private hosts(): (NodeSet | undefined)[] {
+    const { nodes, master } = this;
+    if (master.memoryMb === 0) return [undefined];
+    const sets = this.mastersInOwnPartition().count > 0 ? nodes.for(master) : this.lendableToMaster();
+    return sets.filter((set) => nodes.slots(master, [set]) > 0);
+  }
+
+  private lendableTo({ label }: Container): NodeSet[] {
+    return this.leaf.borrows && !label ? this.nodes.lendable() : [];
+  }
+
+  private lendableToMaster(): NodeSet[] {
+    const { site, version } = this.cluster;
+    return version !== '3.3' && site.flag(MASTER_BORROWS, false) ? this.lendableTo(this.master) : [];
   }
 }
 

@@ -46,7 +46,8 @@ export function questionOf({ release, job, ...rest }: Case): Question {
 }
 
 function requestsOf(job: CaseJob): OracleJob {
-  const { queue, tags, priority, applicationMaster, executor, executors } = sparkRequests(applicationOf(job));
+  const requests = sparkRequests(applicationOf(job));
+  const { queue, tags, priority, applicationMaster, executor, executors } = requests;
   const container = ({ memoryMb, vcores, nodeLabel }: ContainerRequest) => ({ memoryMb, vcores, label: nodeLabel });
   return {
     ...{
@@ -58,6 +59,7 @@ function requestsOf(job: CaseJob): OracleJob {
       priority,
     },
     am: container(applicationMaster),
+    unmanaged: requests.unmanagedApplicationMaster || undefined,
     executor: container(executor),
     executors: Math.min(executors.maximum, MOST_EXECUTORS),
     copies: MOST_COPIES,

@@ -30,6 +30,8 @@ export interface OracleJob {
   readonly tags?: string[];
   readonly priority?: number;
   readonly am: OracleContainer;
+  /** Whether the ApplicationMaster runs in the client. Spark still checks its size. */
+  readonly unmanaged?: boolean;
   readonly executor: OracleContainer;
   readonly executors: number;
   /** Also submit this many copies together. */

@@ -74,7 +74,7 @@ export class CapacityDraft {
     if (parent === 'root' && !names.includes('default') && dice.chance(0.5)) names.push('default');
     this.set(`${parent}.queues`, names.join(dice.pick([',', ',', ', '])));
     this.parents.push(parent);
-    if (dice.chance(mode === 'weight' || mode === 'mixed' ? 0.3 : 0.03)) this.allowFlexibleCreation(parent, mode);
+    if (dice.chance(mode === 'weight' || mode === 'mixed' ? 0.3 : 0.03)) this.allowFlexibleCreation(parent, mode, budget);
 
     const percents = this.percents(names.length);
     const reach = names.map((_, i) => budget.labels.filter(() => i === 0 || dice.chance(0.6)));
@@ -101,7 +101,7 @@ export class CapacityDraft {
       } else if (dice.chance(0.07)) {
         this.allowLegacyCreation(path, mode, own);
       } else if (!old && dice.chance(0.06)) {
-        this.allowFlexibleCreation(path, mode);
+        this.allowFlexibleCreation(path, mode, own);
       } else {
         this.leaves.push(path);
         this.addLeafSettings(path, own.labels);
@@ -179,10 +179,10 @@ export class CapacityDraft {
     const capacity = this.capacity(mode === 'absolute' ? mode : 'percent', dice.pick([10, 25, 50, 100]), budget);
     this.maybe(0.9, `${template}.capacity`, [capacity]);
     if (mode !== 'absolute') this.maybe(0.4, `${template}.maximum-capacity`, [50, 100]);
-    this.addTemplateSettings(template);
+    this.addTemplateSettings(template, budget.labels, capacity);
   }
 
-  private allowFlexibleCreation(path: string, mode: Mode): void {
+  private allowFlexibleCreation(path: string, mode: Mode, { labels }: Budget): void {
     const { dice } = this.world;
     const prefix = `${path}.auto-queue-creation-v2`;
     this.autoParents.push(path);
@@ -193,10 +193,13 @@ export class CapacityDraft {
     const template = `${owner}.${dice.pick(['template', 'leaf-template', 'leaf-template', 'parent-template'])}`;
     this.maybe(0.5, `${template}.capacity`, mode === 'mixed' ? ['2w', '20', '[memory=8192,vcores=4]'] : ['2w', '0.5w']);
     this.maybe(0.3, `${template}.maximum-capacity`, [20, 50, 100]);
-    this.addTemplateSettings(template);
+    this.addTemplateSettings(template, labels, '1w');
   }
 
-  private addTemplateSettings(template: string): void {
+  private addTemplateSettings(template: string, labels: string[], capacity: string): void {
+    for (const label of labels) this.maybe(0.5, `${template}.accessible-node-labels.${label}.capacity`, [capacity]);
+    if (labels.length > 0) this.maybe(0.3, `${template}.default-node-label-expression`, labels);
+    this.maybe(0.1, `${template}.minimum-user-limit-percent`, [25, 50]);
     this.maybe(0.3, `${template}.user-limit-factor`, [0.5, 1, 3]);
     this.maybe(0.2, `${template}.maximum-am-resource-percent`, [0.1, 0.5]);
     this.maybe(0.1, `${template}.maximum-allocation-mb`, [2048, 4096]);

@@ -55,7 +55,8 @@ final class StandInApplication {
         result.put("outcome", "stuck").put("diagnostics", app.getDiagnostics().toString());
         return;
       }
-      describe(app.getCurrentAppAttempt().getMasterContainer().getResource(), result.putObject("am"));
+      Container master = app.getCurrentAppAttempt().getMasterContainer();
+      describe(master == null ? Resource.newInstance(0, 0) : master.getResource(), result.putObject("am"));
       List<Container> executors = askForExecutors(app, firstGroup);
       boolean starved = executors.isEmpty() && job.get("executors").asInt() > 0;
       result.put("outcome", starved ? "no-executors" : "runs").put("executors", executors.size());
@@ -97,6 +98,7 @@ final class StandInApplication {
     Set<String> tags = new HashSet<>();
     job.path("tags").forEach(tag -> tags.add(tag.asText()));
     context.setApplicationTags(tags);
+    context.setUnmanagedAM(job.has("unmanaged"));
     if (job.has("priority")) {
       context.setPriority(Priority.newInstance(job.get("priority").asInt()));
     }
