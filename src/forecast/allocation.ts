@@ -1,7 +1,7 @@
 import { Bound, Container, LeafQueue, Limit, tightest } from './model';
 import { Nodes, timesFitting, Vacancy } from './nodes';
-import { Environment } from '../queues/environment';
 import { NodeSet } from '../queues/cluster';
+import { Environment } from '../queues/environment';
 import { NONE } from '../queues/resource';
 
 const MASTER_BORROWS = 'yarn.resourcemanager.node-labels.am.allow-non-exclusive-allocation';
@@ -28,8 +28,8 @@ export class Allocator {
   }
 
   /** How many ApplicationMasters start when many copies are submitted together. None means that the job is stuck. */
-  masters(accounted: Container): Bound {
-    const admitted = this.leaf.admits(accounted);
+  masters(first: Container, later: Container): Bound {
+    const admitted = this.leaf.admits(first, later);
     if (this.master.memoryMb === 0) return admitted;
     const { count, limit } = this.mastersInOwnPartition();
     return tightest({ count: count + this.nodes.slots(this.master, this.lendableToMaster()), limit }, admitted);

@@ -11,6 +11,7 @@ import {
   Dimension,
   DIMENSIONS,
   eachDimension,
+  NONE,
   Resource,
   roundUp,
 } from '../queues/resource';
@@ -187,5 +188,24 @@ export class Request {
     }
     const node = new Nodes(cluster, true, true).large(this.granted(), label);
     return cluster.partitionTotals.has(label) ? [] : refusal('label', 'which no node has', [node]);
+  }
+}
+
+/** An ApplicationMaster that runs inside a client-mode driver. YARN gives it nothing, and Spark still checks its size. */
+export class UnmanagedMaster extends Request {
+  granted(): Container {
+    return { ...NONE, label: '' };
+  }
+
+  describe(): ContainerForecast {
+    return { ...NONE, requestedMb: 0, steps: [] };
+  }
+
+  easing(): Remedy[] {
+    return [];
+  }
+
+  refusals(): Obstacle[] {
+    return this.sparkRefusals();
   }
 }

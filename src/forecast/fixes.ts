@@ -5,15 +5,13 @@ import { predict, Prediction } from './predict';
 import { Edit, inJob, inLayout, Remedy } from './remedies';
 import { edited, FIRST_FAIR_RULE, Scenario } from './scenario';
 import { firstWhere } from './search';
+import { SHORTAGES } from './shortages';
 import { CAPACITY_PREFIX } from '../queues/layout';
 import { nearest } from '../units/nearest';
 
 /** A looser limit can uncover another. A fix follows at most this many. */
 const MOST_STEPS = 8;
 const MOST_QUEUES_TRIED = 25;
-
-/** These are met in this order, so that removing one may uncover the next, but must not bring back an earlier one. */
-const SHORTAGES = ['stuck', 'no-executors', 'too-few-executors'];
 
 /** Tries each remedy on the model, and keeps those that remove the obstacle. */
 export function fixesFor(scenario: Scenario, before: Prediction, obstacle: Obstacle): ForecastFix[] {
@@ -134,6 +132,7 @@ class Search {
     return this.tried.get(key);
   }
 
+  /** Removing a shortage may uncover a later one, but must not bring on an earlier one. */
   private remaining({ obstacles }: Prediction): Obstacle | undefined {
     const { id } = this.obstacle;
     const unwanted = SHORTAGES.includes(id) ? SHORTAGES.slice(0, SHORTAGES.indexOf(id) + 1) : [id];

@@ -72,10 +72,10 @@ export interface LeafQueue {
   readonly defaultLabel?: string;
   /** Whether requests without a label may also use nodes whose label is not exclusive. */
   readonly borrows: boolean;
-  /** The refusal of a request that the scheduler itself sees can never be met. */
-  refuses(container: Container): Obstacle | undefined;
+  /** Why the queue takes no application, or none with such a container. */
+  refusals(container: Container): Obstacle[];
   /** How many of these ApplicationMasters the limits on applications let start. */
-  admits(master: Container): Bound;
+  admits(first: Container, later: Container): Bound;
   /** How many of these containers, up to `most`, the queue's limits allow beside `used`. Nodes are not looked at. */
   grants(container: Container, used: Resource, most: number): Bound;
   /** What the queue keeps under a label while all others are busy. Nothing, if that cannot start the master. */

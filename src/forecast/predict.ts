@@ -1,15 +1,15 @@
 import { Allocator } from './allocation';
 import { submitToCapacity } from './capacity/submit';
-import { Request } from './containers';
+import { Request, UnmanagedMaster } from './containers';
 import { submitToFair } from './fair/submit';
 import { ContainerForecast, ExecutorRange, Outcome } from './forecast';
-import { Assumed, Bound, Container, Landing, LeafQueue, Limit, Obstacle, Submission } from './model';
-import { inJob, jobEdits, Remedy, unlessSet } from './remedies';
+import { Assumed, Bound, Container, Landing, Limit, Obstacle, Submission } from './model';
+import { jobEdits, unlessSet } from './remedies';
 import { Scenario } from './scenario';
+import { shortage, stuck } from './shortages';
 import { describeSize } from './wording';
 import { ResourceCalculator } from '../queues/model/capacity-options';
 import { Resolved } from '../queues/resolved';
-import { NONE } from '../queues/resource';
 import { listOf } from '../queues/wording';
 import { ContainerRequest, ExecutorCount, SparkRequests, sparkRequests } from '../spark/requests';
 import { isUnresolved } from '../spark/tokens';
@@ -52,15 +52,21 @@ export function predict(scenario: Scenario): Prediction {
   if (beyondModel && sparkRefusals.length === 0) return unknown(requests, beyondModel);
 
   const { leaf } = landing;
-  const masterRequest = new Request(cluster, 'master', requests.applicationMaster, landing.masterRules);
+  const masterUnder = ({ masterRules }: Landing) =>
+    new (requests.unmanagedApplicationMaster ? UnmanagedMaster : Request)(
+      cluster,
+      'master',
+      requests.applicationMaster,
+      masterRules,
+    );
+  const masterRequest = masterUnder(landing);
   const executorRequest = new Request(cluster, 'executor', requests.executor, landing.executorRules);
-  const isUnmanaged = requests.unmanagedApplicationMaster;
-  const master = isUnmanaged ? { ...NONE, label: '' } : masterRequest.granted(leaf?.defaultLabel);
+  const master = masterRequest.granted(leaf?.defaultLabel);
   const executor = executorRequest.granted(landing.executorRules?.defaultLabel);
   const common = {
     queue: leaf?.path,
     placement: landing.placement,
-    master: isUnmanaged ? { requestedMb: 0, ...NONE, steps: [] } : masterRequest.describe(master),
+    master: masterRequest.describe(master),
     executor: executorRequest.describe(executor),
     wanted: requests.executors,
     assumed: { ...requests.assumed, ...landing.assumed, ...masterRequest.assumed, ...executorRequest.assumed },
@@ -68,41 +74,59 @@ export function predict(scenario: Scenario): Prediction {
   const rejected = (obstacles: Obstacle[]) => ({ ...common, ...NOTHING_RUNS, outcome: Outcome.REJECTED, obstacles });
   if (beyondModel) return rejected(sparkRefusals);
 
+  const firstContainer = requests.unmanagedApplicationMaster ? executor : master;
   const ofSubmission = [
     ...sparkRefusals,
     ...landing.refusals,
-    ...(isUnmanaged ? masterRequest.sparkRefusals() : masterRequest.refusals()),
-    ...[leaf?.refuses(master)].filter((refusal) => refusal !== undefined),
+    ...masterRequest.refusals(),
+    ...(leaf?.refusals(firstContainer) ?? []),
   ];
   const ofExecutors = executorRequest.refusals();
   if (!leaf || ofSubmission.length > 0 || executorRequest.sparkRefusals().length > 0) {
     return rejected([...ofSubmission, ...ofExecutors]);
   }
 
-  // YARN sees the executors' request only once the ApplicationMaster runs.
+  // The job that creates a queue is not checked in the same way as those that find it there.
+  const again = landing.again?.() ?? landing;
+  const isSecondRefused = again.refusals.length + masterUnder(again).refusals().length > 0;
   const allocator = new Allocator(cluster, leaf, master, executor);
-  const copies = allocator.masters(isUnmanaged ? master : masterRequest.accounted);
-  if (copies.count === 0) {
-    const obstacles = [stuck(leaf, master, masterRequest, copies.limit!), ...ofExecutors];
-    return { ...common, ...NOTHING_RUNS, outcome: Outcome.STUCK, limit: copies.limit, obstacles };
+  const copies = allocator.masters(masterRequest.accounted, masterUnder(again).accounted);
+  // YARN sees the executors' request only once the ApplicationMaster runs.
+  if (copies.count === 0 && !requests.unmanagedApplicationMaster) {
+    const obstacle = stuck(describeSize(master, leaf.countsVcores), copies.limit!, masterRequest.easing(master));
+    return {
+      ...common,
+      ...NOTHING_RUNS,
+      outcome: Outcome.STUCK,
+      limit: copies.limit,
+      obstacles: [obstacle, ...ofExecutors],
+    };
   }
   if (ofExecutors.length > 0) return rejected(ofExecutors);
 
-  const { limit, ...executors } = allocator.executors(requests.executors.maximum);
-  const isStarved = executors.max === 0 && requests.executors.maximum > 0;
-  const smaller = [...executorRequest.easing(executor), ...(isUnmanaged ? [] : masterRequest.easing(master))];
-  const isShort = isStarved || executors.min < Math.max(requests.executors.initial, 1);
+  const { limit, ...executors } =
+    copies.count === 0 ? { min: 0, max: 0, limit: copies.limit } : allocator.executors(requests.executors.maximum);
+  const easings = [...executorRequest.easing(executor), ...masterRequest.easing(master)];
+  const properties = scenario.application.effectiveProperties(scenario.spark.defaults);
+  const isShort = limit && executors.min < Math.max(requests.executors.initial, 1);
   return {
     ...common,
-    outcome: isStarved ? Outcome.NO_EXECUTORS : Outcome.RUNS,
+    outcome: limit && executors.max === 0 ? Outcome.NO_EXECUTORS : Outcome.RUNS,
     executors,
     guaranteedExecutors: Math.min(executors.min, allocator.guaranteedExecutors()),
     limit,
-    copies: refusesSecondCopy(cluster, landing, requests) ? ONLY_THE_FIRST : copies,
-    obstacles:
-      limit && isShort
-        ? [shortage(describeSize(executor, leaf.countsVcores), requests.executors, executors, limit, smaller)]
-        : [],
+    copies: isSecondRefused ? ONLY_THE_FIRST : copies,
+    obstacles: isShort
+      ? [
+          shortage(
+            describeSize(executor, leaf.countsVcores),
+            { ...requests.executors, properties },
+            executors,
+            limit,
+            easings,
+          ),
+        ]
+      : [],
     assumed: { ...common.assumed, ...ignoredVcores(cluster, requests, executor, executors.max) },
   };
 }
@@ -125,13 +149,6 @@ function submit({ stage: { layout } }: Scenario, cluster: Resolved, submission: 
   const hasPolicy =
     layout.kind === 'fair' && layout.allocations.children.some(({ name }) => name === 'queuePlacementPolicy');
   return submitToFair(cluster, submission, hasPolicy);
-}
-
-/** The job that creates a queue is not checked in the same way as those that find it there. */
-function refusesSecondCopy(cluster: Resolved, { again }: Landing, { applicationMaster }: SparkRequests): boolean {
-  if (!again) return false;
-  const { refusals, masterRules } = again();
-  return refusals.length + new Request(cluster, 'master', applicationMaster, masterRules).refusals().length > 0;
 }
 
 function whyUnknown(cluster: Resolved, { unresolved, outsideModel }: SparkRequests, who: Submission) {
@@ -157,31 +174,6 @@ function unknown(requests: SparkRequests, reason: string): Prediction {
     wanted: requests.executors,
     obstacles: [{ id: 'unknown', message: `There is no forecast, because ${reason}.`, remedies: [] }],
     assumed: {},
-  };
-}
-
-function stuck(leaf: LeafQueue, master: Container, request: Request, limit: Limit): Obstacle {
-  const size = describeSize(master, leaf.countsVcores);
-  const message = `The ApplicationMaster (${size}) never starts, because of ${limit.text}.`;
-  return { id: 'stuck', message, limit, remedies: [...request.easing(master), ...limit.remedies] };
-}
-
-function shortage(size: string, wanted: ExecutorCount, got: ExecutorRange, limit: Limit, smaller: Remedy[]): Obstacle {
-  if (got.max === 0) {
-    const message = `No executor (${size}) fits beside the ApplicationMaster, because of ${limit.text}.`;
-    return { id: 'no-executors', message, limit, remedies: [...smaller, ...limit.remedies] };
-  }
-  const { dynamic, initial } = wanted;
-  const count = got.min < got.max ? `${got.min} to ${got.max}` : got.min;
-  const message = `It gets ${count} of its ${dynamic ? 'initial ' : ''}${initial} executors (${size} each), because of ${limit.text}.`;
-  const counts = ['minExecutors', 'initialExecutors'].map((name) => `spark.dynamicAllocation.${name}`);
-  const fewer = ['spark.executor.instances', ...(dynamic ? counts : [])].map((key) => inJob(key, got.min));
-  // The job runs as it is, so changes that could break it come last.
-  return {
-    id: 'too-few-executors',
-    message,
-    limit,
-    remedies: [...limit.remedies, ...(got.min > 0 ? [fewer] : []), ...smaller],
   };
 }
 

@@ -37,7 +37,8 @@ export function factsOfModel(given: Case): { facts: Facts; forecast?: Forecast }
     ...(starts && {
       am: [am.memoryMb, am.vcores],
       executors: [executors.min, executors.max].map((count) => Math.min(count, MOST_EXECUTORS)),
-      copies: Math.min(forecast.concurrentCopies, MOST_COPIES),
+      // An ApplicationMaster outside YARN starts whatever the limits are.
+      ...(am.memoryMb > 0 && { copies: Math.min(forecast.concurrentCopies, MOST_COPIES) }),
     }),
     ...(outcome === 'runs' && { executor: [executor.memoryMb, executor.vcores] }),
   };
@@ -60,7 +61,7 @@ export function factsOfResourceManager(answer: Answer): Facts {
       am && {
         am: [am.memoryMb, am.vcores],
         executors: [Math.min(...counts), Math.max(...counts)],
-        copies: answer.startedCopies,
+        ...(am.memoryMb > 0 && { copies: answer.startedCopies }),
       }),
     ...(executor && { executor: [executor.memoryMb, executor.vcores] }),
   };
@@ -74,20 +75,27 @@ function figuresIn(queues: Record<string, object>): Facts {
   return Object.fromEntries(figures);
 }
 
-/** Under the Dominant calculator, reservations can use up a user limit. The oracle tries only a few orders of nodes. */
-const dependsOnHeartbeats = ({ file }: Case, forecast?: Forecast) =>
-  file.includes('DominantResourceCalculator') && forecast?.limit === 'user-limit';
-
-const isWithin = (inner: number[] | undefined, [min, max]: number[]) => !!inner && min <= inner[0] && inner[1] <= max;
+/** The two cases in which YARN's own answer depends on the timing of heartbeats, so that the model gives bounds. */
+function isWithinBounds(name: string, real: Facts, given: Case, forecast?: Forecast): boolean {
+  if (!forecast || !real.executors) return false;
+  if (name === 'copies') {
+    // Within one heartbeat, the Fair Scheduler judges the AM share by what was free as the heartbeat began.
+    const isBurst = given.yarnSite['yarn.scheduler.fair.assignmultiple'] === 'true';
+    return isBurst && forecast.copiesLimit === 'am-share' && forecast.concurrentCopies <= (real.copies as number);
+  }
+  // A range that the nodes do not cause comes from reservations. The oracle tries only a few orders of heartbeats.
+  const { min, max } = forecast.executors;
+  const [fewest, most] = real.executors as number[];
+  const followsFromCount = name === 'executors' || (most === 0 && ['outcome', 'executor'].includes(name));
+  return followsFromCount && min < max && forecast.limit !== 'nodes' && min <= fewest && most <= max;
+}
 
 /** Asks both sides. Where the model offers fixes, one of them is applied and the result compared too. */
 export async function compare(given: Case, oracle: Pick<Oracle, 'ask'>, fixIndex?: number): Promise<Comparison> {
   const real = factsOfResourceManager(await oracle.ask(questionOf(given)));
   const { facts, forecast } = factsOfModel(given);
   const agree = (name: string) =>
-    name === 'executors' && dependsOnHeartbeats(given, forecast)
-      ? isWithin(real[name] as number[], facts[name] as number[])
-      : isDeepStrictEqual(facts[name], real[name]);
+    isDeepStrictEqual(facts[name], real[name]) || isWithinBounds(name, real, given, forecast);
   const disagreements = [...new Set([...Object.keys(real), ...Object.keys(facts)])]
     .filter((name) => !agree(name))
     .map((name) => `${name}: model ${JSON.stringify(facts[name])}, ResourceManager ${JSON.stringify(real[name])}`);

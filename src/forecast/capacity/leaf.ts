@@ -32,12 +32,8 @@ export class CapacityLeaf implements LeafQueue {
     this.borrows = userWeightOf(queue, user) > 0;
   }
 
-  refuses(): undefined {
-    return undefined;
-  }
-
   /** The refusal of a queue that has no room for even one application. */
-  full(): Obstacle[] {
+  refusals(): Obstacle[] {
     const { count, limit } = this.applications();
     if (count > 0 || !limit) return [];
     return [
@@ -50,8 +46,11 @@ export class CapacityLeaf implements LeafQueue {
     ];
   }
 
-  admits(master: Container): Bound {
-    return tightest(...this.parallelApplications(), this.applications(), ...this.masterLimits(master));
+  admits(first: Container, later: Container): Bound {
+    // The job that creates the queue is counted before it has the queue's default label.
+    const apart = first.label === later.label ? 0 : 1;
+    const ofMasters = this.masterLimits(later).map(({ count, limit }) => ({ count: count + apart, limit }));
+    return tightest(...this.parallelApplications(), this.applications(), ...ofMasters);
   }
 
   grants(container: Container, used: Resource, most: number): Bound {

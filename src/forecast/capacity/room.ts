@@ -65,10 +65,14 @@ export class QueueRoom {
 
     const count = firstWhere(0, most - 1, (granted) => !!fullQueue(usedBy(granted)) || isOverLimit(usedBy(granted)));
     if (count === most) return { count };
-    const full = fullQueue(usedBy(count));
-    if (full) return { count, limit: this.maximumOf(full.queue) };
-    const strandsReservations = !calculator.fitsIn(usedBy(count), sum([userLimit, container]));
-    return { count, limit: this.limitOfUser(userLimit), strandsReservations };
+    const used = usedBy(count);
+    const full = fullQueue(used);
+    return {
+      count,
+      limit: full ? this.maximumOf(full.queue) : this.limitOfUser(userLimit),
+      // YARN gives up a reservation only if that alone brings the user back within the limit, in every dimension.
+      strandsReservations: isOverLimit(used) && !calculator.fitsIn(used, sum([userLimit, container])),
+    };
   }
 
   /** The limit that each queue works with: its maximum, or what its parent hands down in whole minimum allocations. */

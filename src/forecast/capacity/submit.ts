@@ -43,7 +43,9 @@ export function submitToCapacity(cluster: ResolvedCapacity, submission: Submissi
   if (!queue.isLeaf) return refuse(`${queue.path} is a parent, and only leaves take jobs.`);
 
   const known = findQueue(landed.cluster, name);
-  if (!known && !submission.needsNoDefaultLabel) return refuse(noSuchQueue(landed.cluster, name, ''));
+  // Below a parent that creates queues, half a path finds the queue, and then fails wherever YARN looks the name up.
+  const isLookedUp = !submission.needsNoDefaultLabel || (!old && cluster.site.flag(Switch.acls, false));
+  if (!known && isLookedUp) return refuse(noSuchQueue(landed.cluster, name, ''));
 
   const atSubmission = findQueue(cluster, carried);
   // A template's ACLs count since Hadoop 3.4, and even then only for the job that creates the queue.
@@ -54,7 +56,7 @@ export function submitToCapacity(cluster: ResolvedCapacity, submission: Submissi
   ];
   const leaf = new CapacityLeaf(landed.cluster, queue, submission.user);
   return {
-    refusals: [...(cluster.site.flag(Switch.acls, false) ? denials : []), ...stopped(queue), ...leaf.full()],
+    refusals: [...(cluster.site.flag(Switch.acls, false) ? denials : []), ...stopped(queue)],
     assumed: { ...assumed, ...(denials.length > 0 && unlessSet(cluster.site, Switch.acls, false)) },
     leaf,
     placement: describePlacement(submission, mapped, !existing),

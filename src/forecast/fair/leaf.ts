@@ -24,15 +24,12 @@ export class FairLeaf implements LeafQueue {
     this.path = queue.path;
   }
 
-  refuses(container: Container): Obstacle | undefined {
-    if (!DIMENSIONS.some((each) => this.queue.maximum[each] === 0 && container[each] > 0)) return undefined;
+  refusals(container: Container): Obstacle[] {
+    if (!DIMENSIONS.some((each) => this.queue.maximum[each] === 0 && container[each] > 0)) return [];
     const limit = this.maximumOf(this.queue, container);
-    return {
-      id: 'queue-empty',
-      message: `No container can ever fit in ${limit.text}.`,
-      remedies: limit.remedies,
-      limit,
-    };
+    return [
+      { id: 'queue-empty', message: `No container can ever fit in ${limit.text}.`, remedies: limit.remedies, limit },
+    ];
   }
 
   admits(master: Container): Bound {

@@ -74,7 +74,9 @@ export class CapacityDraft {
     if (parent === 'root' && !names.includes('default') && dice.chance(0.5)) names.push('default');
     this.set(`${parent}.queues`, names.join(dice.pick([',', ',', ', '])));
     this.parents.push(parent);
-    if (dice.chance(mode === 'weight' || mode === 'mixed' ? 0.3 : 0.03)) this.allowFlexibleCreation(parent, mode, budget);
+    if (dice.chance(mode === 'weight' || mode === 'mixed' ? 0.3 : 0.03)) {
+      this.allowFlexibleCreation(parent, mode, budget);
+    }
 
     const percents = this.percents(names.length);
     const reach = names.map((_, i) => budget.labels.filter(() => i === 0 || dice.chance(0.6)));

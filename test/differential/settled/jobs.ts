@@ -1,4 +1,4 @@
-import { capacityXml, DOMINANT } from './layouts';
+import { capacityXml, DOMINANT, fairXml } from './layouts';
 import { NEW, OLD, Settled } from './types';
 
 const ONE_QUEUE = { 'root.queues': 'default', 'root.default.capacity': 100 };
@@ -78,6 +78,61 @@ export const JOBS: Settled[] = [
       properties: { 'spark.executor.memory': '2g', 'spark.executor.cores': '4', 'spark.executor.instances': '3' },
     },
     expected: { executors: [2, 3] },
+  },
+  {
+    rule: 'a reservation can do so where the maximum capacity binds as well',
+    file: capacityXml({
+      ...DOMINANT,
+      'root.queues': 'default,other',
+      'root.default.capacity': 10.5,
+      'root.default.maximum-capacity': 50,
+      'root.default.user-limit-factor': 0.9,
+      'root.other.capacity': 89.5,
+    }),
+    nodes: [{ count: 3, memoryMb: 27648, vcores: 4 }],
+    job: { properties: { 'spark.executor.cores': '4', 'spark.executor.instances': '1' } },
+    // The oracle gives the ApplicationMaster's node the first heartbeat, which is the unlucky order.
+    expected: { executors: expect.arrayContaining([0]) },
+  },
+  {
+    rule: "the job that creates a queue does not count against the AM limit of the queue's default label",
+    file: capacityXml({
+      'root.queues': 'users',
+      'root.accessible-node-labels.gpu.capacity': 100,
+      'root.users.capacity': 100,
+      'root.users.accessible-node-labels': 'gpu',
+      'root.users.accessible-node-labels.gpu.capacity': 100,
+      'root.users.auto-create-child-queue.enabled': true,
+      'root.users.leaf-queue-template.capacity': 100,
+      'root.users.leaf-queue-template.accessible-node-labels.gpu.capacity': 100,
+      'root.users.leaf-queue-template.default-node-label-expression': 'gpu',
+      'queue-mappings': 'u:%user:users.%user',
+    }),
+    yarnSite: LABELS,
+    nodes: [
+      { count: 1, memoryMb: 8192, vcores: 8 },
+      { count: 1, memoryMb: 16384, vcores: 8, label: 'gpu' },
+    ],
+    job: {},
+    expected: { outcome: 'runs', copies: 2 },
+  },
+  {
+    rule: 'half a path is refused by the ACLs even where a label lets it pass otherwise',
+    on: NEW,
+    file: capacityXml({
+      'root.queues': 'etl',
+      'root.etl.capacity': 100,
+      'root.etl.auto-queue-creation-v2.enabled': true,
+    }),
+    yarnSite: { ...ACLS, ...LABELS },
+    job: { properties: { 'spark.yarn.queue': 'etl.new', 'spark.yarn.am.nodeLabelExpression': 'gpu' } },
+    expected: { outcome: 'rejected' },
+  },
+  {
+    rule: 'an ApplicationMaster outside YARN starts in a queue that lets no application run',
+    file: fairXml('<queue name="ana"><maxRunningApps>0</maxRunningApps></queue>'),
+    job: { deployMode: 'client', properties: { 'spark.yarn.unmanagedAM.enabled': 'true' } },
+    expected: { outcome: 'no-executors' },
   },
   {
     rule: 'a group in the parent of a mapping for one user is never looked up',
