@@ -71,7 +71,9 @@ export class QueueRoom {
       count,
       limit: full ? this.maximumOf(full.queue) : this.limitOfUser(userLimit),
       // YARN gives up a reservation only if that alone brings the user back within the limit, in every dimension.
-      strandsReservations: isOverLimit(used) && !calculator.fitsIn(used, sum([userLimit, container])),
+      strandsReservations:
+        !cluster.config.flag('reservations-continue-look-all-nodes', true) ||
+        (isOverLimit(used) && !calculator.fitsIn(used, sum([userLimit, container]))),
     };
   }
 

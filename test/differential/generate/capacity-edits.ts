@@ -1,4 +1,5 @@
 import type { CapacityDraft } from './capacity';
+import { generateMappings } from './mappings';
 
 /** Makes one of the mistakes that operators make. YARN refuses most of them, and not all. */
 export function spoilCapacityLayout(draft: CapacityDraft): void {
@@ -34,10 +35,9 @@ export function spoilCapacityLayout(draft: CapacityDraft): void {
 }
 
 /** Changes a layout as an operator would before `refreshQueues`. */
-export function editCapacityLayout(draft: CapacityDraft): void {
+export function editCapacityLayout(draft: CapacityDraft, queue: string): void {
   const { dice } = draft.world;
   const { properties } = draft;
-  const queue = dice.pick([...draft.leaves, ...draft.leaves, ...draft.parents.slice(1), ...draft.autoParents]);
   const parent = queue.slice(0, queue.lastIndexOf('.'));
   const name = queue.slice(parent.length + 1);
   const siblings = (properties.get(`${parent}.queues`) ?? '').split(/, ?/).filter((other) => other !== name);
@@ -89,5 +89,7 @@ export function editCapacityLayout(draft: CapacityDraft): void {
     () => draft.maybe(1, `${queue}.auto-create-child-queue.enabled`, [true, false]),
     () => draft.maybe(1, `${queue}.auto-queue-creation-v2.enabled`, [true, false]),
     () => draft.maybe(1, `${queue}.user-limit-factor`, [2]),
+    () => draft.maybe(1, 'legacy-queue-mode.enabled', [true, false]),
+    () => generateMappings(draft),
   ])();
 }

@@ -63,6 +63,7 @@ export class CapacityDraft {
     this.maybe(0.03, 'global-queue-max-application', [2, 50]);
     this.maybe(0.05, 'user-limit-factor', [0.5, 2, -1]);
     this.maybe(0.03, 'minimum-user-limit-percent', [25, 50]);
+    this.maybe(0.04, 'reservations-continue-look-all-nodes', [false]);
     this.maybe(0.03, 'max-parallel-apps', [0, 1, 3]);
     this.maybe(0.03, 'user.max-parallel-apps', [0, 2, 5]);
     this.maybe(0.04, `user.${this.world.dice.pick(USERS)}.max-parallel-apps`, [0, 1, 4]);
@@ -74,6 +75,9 @@ export class CapacityDraft {
     if (parent === 'root' && !names.includes('default') && dice.chance(0.5)) names.push('default');
     this.set(`${parent}.queues`, names.join(dice.pick([',', ',', ', '])));
     this.parents.push(parent);
+    this.maybe(0.04, `${parent}.ordering-policy`, ['utilization', 'priority-utilization']);
+    this.maybe(0.03, `${parent}.user-limit-factor`, [3]);
+    this.maybe(0.03, `${parent}.maximum-am-resource-percent`, [0.6]);
     if (dice.chance(mode === 'weight' || mode === 'mixed' ? 0.3 : 0.03)) {
       this.allowFlexibleCreation(parent, mode, budget);
     }
@@ -86,6 +90,7 @@ export class CapacityDraft {
         const key = `${parent}.${holders[i]}.accessible-node-labels.${label}`;
         this.set(`${key}.capacity`, this.capacity(mode, percent, { ...budget, memoryMb: 16384, vcores: 16 }));
         if (mode !== 'absolute') this.maybe(0.25, `${key}.maximum-capacity`, [100, Math.ceil(percent), 75]);
+        else this.maybe(0.25, `${key}.maximum-capacity`, ['[memory=16384,vcores=16]', '[memory=40000,vcores=20]']);
         this.maybe(0.15, `${key}.maximum-am-resource-percent`, [0.3, 1]);
       });
     }
@@ -136,6 +141,9 @@ export class CapacityDraft {
   private maximum(mode: Mode, percent: number, own: Budget, parent: Budget): string {
     const { dice } = this.world;
     const absolute = mode === 'mixed' ? dice.chance(0.4) : (mode === 'absolute') !== dice.chance(0.04);
+    if (mode === 'mixed' && dice.chance(0.15)) {
+      return `[memory=${dice.pick([`${dice.between(10, 100)}%`, parent.memoryMb])},vcores=${dice.between(10, 100)}%]`;
+    }
     if (absolute) {
       return `[memory=${dice.between(own.memoryMb, parent.memoryMb)},vcores=${dice.between(own.vcores, parent.vcores)}]`;
     }
@@ -179,8 +187,11 @@ export class CapacityDraft {
     this.autoParents.push(path);
     this.set(`${path}.auto-create-child-queue.enabled`, true);
     const capacity = this.capacity(mode === 'absolute' ? mode : 'percent', dice.pick([10, 25, 50, 100]), budget);
+    this.maybe(0.05, `${path}.auto-create-child-queue.max-queues`, [0, 5]);
+    this.maybe(0.1, `${path}.auto-create-child-queue.fail-on-exceeding-parent-capacity`, [true]);
     this.maybe(0.9, `${template}.capacity`, [capacity]);
-    if (mode !== 'absolute') this.maybe(0.4, `${template}.maximum-capacity`, [50, 100]);
+    const whole = `[memory=${budget.memoryMb},vcores=${budget.vcores}]`;
+    this.maybe(0.4, `${template}.maximum-capacity`, mode === 'absolute' ? [whole] : [50, 100]);
     this.addTemplateSettings(template, budget.labels, capacity);
   }
 
@@ -211,11 +222,14 @@ export class CapacityDraft {
   }
 }
 
-export function generateCapacityLayout(world: World): GeneratedLayout {
+export function generateCapacityLayout(world: World, willBeEdited: boolean): GeneratedLayout {
   const draft = new CapacityDraft(world);
   if (world.dice.chance(draft.autoParents.length > 0 ? 0.7 : 0.25)) generateMappings(draft);
   if (world.dice.chance(0.12)) spoilCapacityLayout(draft);
+  const queues = [...draft.leaves, ...draft.leaves, ...draft.parents.slice(1), ...draft.autoParents];
+  const toEdit = willBeEdited ? world.dice.several(queues, world.dice.pick([1, 1, 1, 2])) : [];
+  toEdit.forEach((queue) => draft.maybe(0.3, `${queue}.state`, ['STOPPED']));
   const file = draft.toXml();
-  editCapacityLayout(draft);
+  toEdit.forEach((queue) => editCapacityLayout(draft, queue));
   return { file, edited: draft.toXml(), leaves: draft.leaves, parents: draft.autoParents };
 }

@@ -28,11 +28,12 @@ export function generateCase(seed: number, release: string): Case {
   const dice = new Dice(seed);
   const scheduler = dice.chance(0.68) ? 'capacity' : 'fair';
   const world = generateWorld(dice, release, dice.chance(scheduler === 'capacity' ? 0.22 : 0.04));
-  const layout = scheduler === 'capacity' ? generateCapacityLayout(world) : generateFairLayout(world);
+  const isRefresh = dice.chance(0.17);
+  const layout = scheduler === 'capacity' ? generateCapacityLayout(world, isRefresh) : generateFairLayout(world);
   const yarnSite = generateYarnSite(world, scheduler === 'fair');
   const common = { release, scheduler, file: layout.file, yarnSite, nodes: world.nodes } as const;
   // Not both: a job may leave a new queue behind, and a refresh is judged on a cluster that has run nothing.
-  return dice.chance(0.15) ? { ...common, refresh: layout.edited } : { ...common, job: generateJob(world, layout) };
+  return isRefresh ? { ...common, refresh: layout.edited } : { ...common, job: generateJob(world, layout) };
 }
 
 function generateYarnSite({ dice, labels }: World, fair: boolean): Record<string, string> {
@@ -60,7 +61,7 @@ function generateYarnSite({ dice, labels }: World, fair: boolean): Record<string
     [labels.length > 0 ? 0.04 : 0, 'yarn.node-labels.exclusive-enforced-partitions', labels],
     [0.03, 'yarn.resource-types.memory-mb.maximum-allocation', [6000, 20000]],
     [0.02, 'yarn.resource-types.memory-mb.minimum-allocation', [512, 2048]],
-    [0.05, 'yarn.resourcemanager.scheduler.monitor.enable', [true]],
+    [fair ? 0.01 : 0.05, 'yarn.resourcemanager.scheduler.monitor.enable', [true]],
     [0.1, 'yarn.scheduler.queue-placement-rules', ['user-group,app-name', 'app-name,user-group', 'app-name']],
     [0.03, 'yarn.resourcemanager.application-tag-based-placement.enable', [true]],
     [0.3, 'yarn.resourcemanager.application-tag-based-placement.username.whitelist', ['ana,bo']],

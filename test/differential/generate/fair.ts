@@ -73,7 +73,7 @@ class FairDraft {
       `${memory} mb, ${vcores} vcores`,
       `${vcores}vcores,${memory}mb`,
       `memory-mb=${memory}, vcores=${vcores}`,
-      `memory-mb=${memory}`,
+      dice.pick([`memory-mb=${memory}`, `vcores=${vcores}`, `${memory} MB ${vcores} VCORES`]),
     ];
     const relative = [
       percent(),
@@ -129,6 +129,7 @@ class FairDraft {
       rule('secondaryGroupExistingQueue'),
       rule('nestedUserQueue', '', dice.pick([rule('secondaryGroupExistingQueue'), rule('primaryGroup', never)])),
       rule('nestedUserQueue', never, parentRule()),
+      rule(dice.pick(['primaryGroup', 'secondaryGroupExistingQueue']), never, rule('default', queue(this.parents))),
     ];
     const terminal = [
       rule('default'),
