@@ -53,7 +53,16 @@ const project = new cdktf.ConstructLibraryCdktf({
       },
     },
   },
-  gitignore: ['/bundles/', 'cdktf.out/', '*.tfstate', '*.tfstate.*', '/.cache/', '/test-reports/', '__pycache__/'],
+  gitignore: [
+    '/spark-yarn-logs/',
+    '/bundles/',
+    'cdktf.out/',
+    '*.tfstate',
+    '*.tfstate.*',
+    '/.cache/',
+    '/test-reports/',
+    '__pycache__/',
+  ],
 });
 
 project.package.addField('exports', {

@@ -5,6 +5,8 @@ const common = { bundle: true, platform: 'node', logLevel: 'warning', minifyWhit
 // The agent runs in containers, on Debian's Node.
 buildSync({ ...common, entryPoints: ['src/agent/main.ts'], outfile: 'bundles/agent/index.js', target: 'node18' });
 
+buildSync({ ...common, entryPoints: ['src/testing/watchdog-main.ts'], outfile: 'bundles/watchdog/index.js' });
+
 buildSync({
   ...common,
   entryPoints: ['src/cli/main.ts'],

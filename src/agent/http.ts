@@ -1,6 +1,6 @@
 import * as http from 'node:http';
 import { Readable } from 'node:stream';
-import { text } from 'node:stream/consumers';
+import { buffer } from 'node:stream/consumers';
 
 export interface Request {
   readonly method?: string;
@@ -15,6 +15,7 @@ export interface Reply {
   readonly status: number;
   readonly location?: string;
   readonly body: string;
+  readonly bytes: Buffer;
 }
 
 const agent = new http.Agent({ keepAlive: true, timeout: 2000 });
@@ -33,7 +34,8 @@ export async function request(address: string, { method, user, query, body, cont
     if (body instanceof Readable) body.on('error', (error) => outgoing.destroy(error)).pipe(outgoing);
     else outgoing.end(body);
   });
-  return { status: response.statusCode!, location: response.headers.location, body: await text(response) };
+  const bytes = await buffer(response);
+  return { status: response.statusCode!, location: response.headers.location, body: bytes.toString(), bytes };
 }
 
 /** The body of a reply that says that all went well. Any other is an error in the daemon's own words. */

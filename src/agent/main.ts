@@ -8,6 +8,8 @@ import { Failure, hideSecrets, say } from './output';
 import { serveWebProxy } from './proxy/server';
 import { proposeLayout } from './queues';
 import { awaitReadiness } from './ready';
+import { endWhenAbandoned } from './session/lease';
+import { serveSession } from './session/serve';
 import { prepareStorage } from './storage/prepare';
 import { upload } from './upload';
 import { parseSpec } from '../protocol/late-text';
@@ -28,17 +30,19 @@ const HANDLERS: Handlers = {
   upload,
 };
 
-/** Usage: agent.js [SPEC_FILE | follow] */
+/** Usage: agent.js [SPEC_FILE | follow | session] */
 async function main(argument: string = Paths.spec): Promise<void> {
   if (argument === 'follow') return follow();
   // The containers' users share one group, and through it the shared volume.
   process.umask(0o002);
+  if (argument === 'session') return serveSession();
+  endWhenAbandoned();
   const { spec, secrets } = parseSpec<AgentSpec>(fs.readFileSync(argument, 'utf8'));
   hideSecrets(secrets);
   await (HANDLERS[spec.command] as (spec: AgentSpec) => Promise<void>)(spec);
 }
 
-const exit = (status: number) => process.stdout.write('', () => process.exit(status));
+const exit = (status: number) => process.stdout.write('', () => process.stderr.write('', () => process.exit(status)));
 
 main(process.argv[2]).then(
   () => exit(0),

@@ -1,7 +1,8 @@
 import { describeDiagnosis, Diagnosis } from '../forecast/diagnosis/diagnosis';
 
 let hidden: string[] = [];
-const listeners: ((text: string) => void)[] = [(text) => process.stdout.write(`${text}\n`)];
+let remarks: NodeJS.WriteStream = process.stdout;
+const listeners: ((text: string) => void)[] = [];
 
 /** Keeps these values out of all that is said or saved from now on. Output comes line by line, so each line counts. */
 export function hideSecrets(secrets: string[]): void {
@@ -19,7 +20,22 @@ export function redactedJson(value: unknown): string {
 
 /** Prints a line, which an apply shows. */
 export function say(text: string): void {
-  for (const listener of listeners) listener(redact(text));
+  write(remarks, redact(text));
+}
+
+/** Prints a line of a job's own output. */
+export function passOn(text: string): void {
+  write(process.stdout, redact(text));
+}
+
+/** Leaves standard output to the job, so that it can be piped. */
+export function remarkOnStandardError(): void {
+  remarks = process.stderr;
+}
+
+function write(stream: NodeJS.WriteStream, line: string): void {
+  stream.write(`${line}\n`);
+  for (const listener of listeners) listener(line);
 }
 
 export function onSay(listener: (text: string) => void): void {

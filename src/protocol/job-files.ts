@@ -5,9 +5,11 @@ import { SparkApplication } from '../spark';
 
 /** The local files of one job, and where its container has them. */
 export class JobFiles {
-  /** Each local path by its name under `Paths.input`. */
+  /** Each local path by its name in the input folder. */
   public readonly sources = new Map<string, string>();
   private slots = 0;
+
+  constructor(private readonly input: string = Paths.input) {}
 
   /** Carries a file, a folder, or what a pattern in the last part matches. Returns its path in the container. */
   public carry(file: string): string {
@@ -21,7 +23,7 @@ export class JobFiles {
       );
     }
     for (const match of matches) this.sources.set(`${slot}/${path.basename(path.resolve(match))}`, match);
-    return `${Paths.input}/${slot}/${path.basename(path.resolve(file))}`;
+    return `${this.input}/${slot}/${path.basename(path.resolve(file))}`;
   }
 
   /** The same application, reading its local files from the container. */

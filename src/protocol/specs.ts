@@ -92,6 +92,8 @@ export interface JobSpec {
   readonly timeoutMs?: number;
   /** Whether the apply waits for the job's end, or only until it runs. */
   readonly wait: boolean;
+  /** Where the job's local files are, if not at `Paths.input`. */
+  readonly input?: string;
 }
 
 export interface JobResult {
@@ -100,6 +102,10 @@ export interface JobResult {
   /** The end of what the driver printed. */
   readonly output: string;
   readonly diagnosis?: Diagnosis;
+  readonly queue?: string;
+  readonly startedTime?: number;
+  /** The containers that were started, each with its node's host name. */
+  readonly containers: { readonly id: string; readonly node: string }[];
 }
 
 /** Prints a job's result for Terraform to read. */

@@ -17,7 +17,7 @@ export class ClientProcess {
   public status?: number;
   private readonly child: ChildProcess;
 
-  constructor({ command, environment }: Submission, output: Transcript, logFile: string) {
+  constructor({ command, environment }: Submission, output: Transcript, logFile: string, input: string = Paths.input) {
     let logged = 0;
     const descriptor = fs.openSync(logFile, 'w');
     this.log = new Transcript((line) => {
@@ -26,7 +26,7 @@ export class ClientProcess {
       logged += fs.writeSync(descriptor, `${redact(line)}\n`, logged);
     });
     const env = { ...process.env, ...environment };
-    const options = { env, cwd: workingDirectory(), detached: true };
+    const options = { env, cwd: workingDirectory(input), detached: true };
     this.child = spawn(command[0], command.slice(1), { ...options, stdio: ['ignore', 'pipe', 'pipe'] });
     this.child.stdout!.setEncoding('utf8').on('data', (text) => output.write(text));
     this.child.stderr!.setEncoding('utf8').on('data', (text) => this.log.write(text));
@@ -44,11 +44,11 @@ export class ClientProcess {
 }
 
 /** A folder of its own that has the job's files by name, as the folder of a production command would. */
-function workingDirectory(): string {
+function workingDirectory(input: string): string {
   const folder = fs.mkdtempSync(`${os.tmpdir()}/job-`);
-  for (const slot of listFolder(Paths.input)) {
-    for (const name of listFolder(`${Paths.input}/${slot}`)) {
-      if (!fs.existsSync(`${folder}/${name}`)) fs.symlinkSync(`${Paths.input}/${slot}/${name}`, `${folder}/${name}`);
+  for (const slot of listFolder(input)) {
+    for (const name of listFolder(`${input}/${slot}`)) {
+      if (!fs.existsSync(`${folder}/${name}`)) fs.symlinkSync(`${input}/${slot}/${name}`, `${folder}/${name}`);
     }
   }
   return folder;

@@ -12,8 +12,8 @@ const TAIL_BYTES = 256 * 1024;
  * appears, since the NodeManager removes it soon after the application ends.
  */
 export class ContainerLogs {
-  /** Every container that was started, oldest first. */
-  public readonly seen = new Set<string>();
+  /** Every container that was started, oldest first, with its node. */
+  public readonly seen = new Map<string, string>();
   private readonly open = new Map<string, Map<string, number>>();
   private master?: { id: string; position: number; decoder: StringDecoder };
   private readonly earlierMasters = new Set<string>();
@@ -36,7 +36,7 @@ export class ContainerLogs {
   public poll(): void {
     for (const node of listFolder(Paths.containerLogs)) {
       const folder = `${Paths.containerLogs}/${node}/${this.applicationId}`;
-      for (const id of listFolder(folder)) this.openFiles(id, `${folder}/${id}`);
+      for (const id of listFolder(folder)) this.openFiles(id, node, `${folder}/${id}`);
     }
     const stdout = this.master && this.open.get(this.master.id)?.get('stdout');
     if (!this.master || stdout === undefined) return;
@@ -55,9 +55,9 @@ export class ContainerLogs {
     return executors.map((id) => this.tail(id, LOG_FILES)).join('\n');
   }
 
-  private openFiles(id: string, folder: string): void {
+  private openFiles(id: string, node: string, folder: string): void {
     if (!this.seen.has(id)) this.open.set(id, new Map());
-    this.seen.add(id);
+    this.seen.set(id, node);
     const files = this.open.get(id);
     for (const name of LOG_FILES.filter((each) => files && !files.has(each))) {
       try {

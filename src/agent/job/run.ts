@@ -16,7 +16,7 @@ import { JobSpec } from '../../protocol/specs';
 import { Duration } from '../../units';
 import { ownOutOfMemoryKills, statusOf } from '../daemon/status';
 import { readClusterInfo } from '../files';
-import { Failure, say } from '../output';
+import { Failure, passOn, redact, say } from '../output';
 import { forever, sleep, until } from '../waiting';
 import { WebHdfs } from '../webhdfs';
 import { UNFINISHED_STATES, YarnApi } from '../yarn-api';
@@ -40,7 +40,7 @@ export async function runJob(spec: JobSpec): Promise<void> {
 /** One run of a job. It owns the job's YARN applications: however it ends, none is left running. */
 class JobRun {
   private readonly yarn: YarnApi;
-  private readonly output = new Transcript(say);
+  private readonly output = new Transcript(passOn);
   private readonly logFile: string;
   private readonly waiting: WaitWatcher;
   private client?: ClientProcess;
@@ -69,7 +69,7 @@ class JobRun {
       this.makeHome(),
     ]);
     fs.mkdirSync(Paths.jobs, { recursive: true });
-    this.client = new ClientProcess(this.submission, this.output, this.logFile);
+    this.client = new ClientProcess(this.submission, this.output, this.logFile, this.spec.input);
 
     const verdict = await this.follow(earlier).catch((error) => Failure.from(error).diagnosis);
     const status = this.client.status ?? 0;
@@ -205,7 +205,13 @@ class JobRun {
 
   private save(finalStatus: string, diagnosis?: Diagnosis): void {
     const applicationId = this.report?.id ?? '';
-    saveResult(this.spec.key, { applicationId, finalStatus, output: this.output.text, diagnosis });
+    const { queue, startedTime } = this.report ?? {};
+    const containers = [...(this.logs?.seen ?? [])].map(([id, node]) => ({ id, node }));
+    const output = this.output.text;
+    saveResult(this.spec.key, { applicationId, finalStatus, output, diagnosis, queue, startedTime, containers });
+    if (!diagnosis || !this.logs) return;
+    const tails = `${this.logs.masterLog()}\n${this.logs.executorLogs()}`;
+    fs.writeFileSync(`${Paths.jobs}/${this.spec.key}.containers.log`, redact(tails));
   }
 
   private logsCommand(): string {

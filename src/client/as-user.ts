@@ -1,0 +1,11 @@
+import { ClientError } from './program';
+
+/** A command for the gateway that Hadoop takes to be this user's. */
+export function asUser(user: string, command: string[]): string[] {
+  return ['env', `HADOOP_USER_NAME=${checkedUser(user)}`, ...command];
+}
+
+export function checkedUser(user: string): string {
+  if (/^[A-Za-z_][\w.-]*\$?$/.test(user)) return user;
+  throw new ClientError(`"${user}" is not a user's name. Use letters, digits, "_", "." and "-", a letter first.`);
+}

@@ -1,0 +1,82 @@
+import { asUser } from './as-user';
+import { ContainerState, docker, dockerError, listContainers } from './docker';
+import { ClientError, collect, complete, Completed } from './program';
+import { Session, Source } from './session';
+import { ClusterAddress } from './state';
+import { DEFAULT_USER } from '../protocol/cluster-info';
+import { GATEWAY_ROLE } from '../protocol/labels';
+import { WebRequest } from '../protocol/session';
+
+export interface ExecOptions {
+  /**
+   * Whom Hadoop takes the command for.
+   *
+   * @default "spark"
+   */
+  readonly user?: string;
+  /** The command's standard input. */
+  readonly input?: string | Buffer;
+}
+
+/** A cluster in the engine. Everything goes through the Docker command, so the engine may be anywhere. */
+export class Cluster {
+  constructor(public readonly address: ClusterAddress) {}
+
+  public containerName(role: string): string {
+    return `spark-yarn-${this.address.id}-${role}`;
+  }
+
+  public get gateway(): string {
+    return this.containerName(GATEWAY_ROLE);
+  }
+
+  public containers(): Promise<ContainerState[]> {
+    return listContainers(this.address.id);
+  }
+
+  /** The Docker command that runs a command in the gateway. */
+  public execCommand(command: string[], user = DEFAULT_USER, flags: string[] = []): string[] {
+    return ['docker', 'exec', '--interactive', ...flags, this.gateway, ...asUser(user, command)];
+  }
+
+  public exec(command: string[], { user, input }: ExecOptions = {}): Promise<Completed> {
+    return complete(this.execCommand(command, user), { input });
+  }
+
+  /** A daemon's reply. A refusal is thrown in the daemon's own words. */
+  public async web(request: Omit<WebRequest, 'action' | 'upload'>, upload?: Source): Promise<Buffer> {
+    const sources = new Map(upload === undefined ? [] : [['upload', upload]]);
+    const session = new Session(this.gateway, { ...request, action: 'web', upload: [...sources.keys()][0] }, sources);
+    const { status, bytes, stderr } = await collect(session.child);
+    if (status === 0) return bytes;
+    throw session.failure ?? dockerError(stderr);
+  }
+
+  /** Frees the cluster's memory, and keeps its data. Returns whether anything was running. */
+  public async stop(): Promise<boolean> {
+    const running = (await this.containers()).filter(({ isRunning }) => isRunning);
+    const [jobs, daemons] = ['task', 'service'].map((kind) =>
+      running.filter((each) => each.kind === kind).map(({ name }) => name),
+    );
+    if (jobs.length > 0) {
+      // Jobs go first, to kill their applications. Once they are removed, the next apply runs them again.
+      await docker('stop', ...jobs);
+      await docker('rm', ...jobs);
+    }
+    if (daemons.length > 0) await docker('stop', ...daemons);
+    return running.length > 0;
+  }
+}
+
+/** The cluster with this construct id or label, or the only one. */
+export function chooseCluster(clusters: ClusterAddress[], wanted: string | undefined, howToChoose: string): Cluster {
+  const named = (label: string) => label === wanted!.toLowerCase();
+  const stem = (label: string) => named(label.replace(/-[\da-f]{8}$/, ''));
+  const exact = clusters.filter(({ label, id }) => wanted === undefined || named(label) || id === wanted);
+  const matches = exact.length > 0 ? exact : clusters.filter(({ label }) => stem(label));
+  if (matches.length === 1) return new Cluster(matches[0]);
+  const all = clusters.map(({ label, id }) => `${label} (${id})`).join(', ') || 'none';
+  const problem =
+    matches.length === 0 ? `There is no cluster${wanted ? ` "${wanted}"` : ''}` : 'There are several clusters';
+  throw new ClientError(`${problem}. ${howToChoose}: ${all}.`);
+}

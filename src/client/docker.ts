@@ -1,0 +1,84 @@
+import * as path from 'node:path';
+import { ClientError, complete } from './program';
+import { Labels } from '../protocol/labels';
+import { ABANDONED_STATUS } from '../protocol/session';
+
+/** Runs the Docker command, which follows the current context, and returns what it printed. */
+export async function docker(...args: string[]): Promise<string> {
+  const { status, stdout, stderr } = await complete(['docker', ...args]);
+  if (status !== 0) throw dockerError(stderr);
+  return stdout.trim();
+}
+
+export function dockerError(complaint: string): ClientError {
+  if (/container.* is not running|No such container/i.test(complaint)) {
+    return new ClientError('The cluster is not running. Start it with "spark-yarn up".');
+  }
+  const advice = /connect/.test(complaint) ? '\n"spark-yarn doctor" says what is missing.' : '';
+  return new ClientError(complaint.trim() + advice);
+}
+
+const linesOf = (text: string) => text.split('\n').filter(Boolean);
+
+/** The variables that point the provider, which ignores Docker's current context, at that context's engine. */
+export async function engineEnvironment(): Promise<NodeJS.ProcessEnv> {
+  if (process.env.DOCKER_HOST) return {};
+  const [{ Name, Endpoints, TLSMaterial, Storage }] = JSON.parse(await docker('context', 'inspect'));
+  if (Name === 'default') return {};
+  const tls = TLSMaterial?.docker && { DOCKER_CERT_PATH: path.join(Storage.TLSPath, 'docker'), DOCKER_TLS_VERIFY: '1' };
+  return { DOCKER_CONTEXT: undefined, DOCKER_HOST: Endpoints.docker.Host, ...tls };
+}
+
+export interface ContainerState {
+  readonly cluster: string;
+  readonly name: string;
+  readonly role: string;
+  /** `service` or `task`. */
+  readonly kind: string;
+  readonly isRunning: boolean;
+}
+
+const ofCluster = (id?: string) => ['--filter', `label=${Labels.cluster}${id === undefined ? '' : `=${id}`}`];
+const label = (name: string) => `{{.Label "${name}"}}`;
+
+/** The containers of one cluster, or of all. */
+export async function listContainers(id?: string, ...filters: string[]): Promise<ContainerState[]> {
+  const format = [...[Labels.cluster, Labels.role, Labels.kind].map(label), '{{.Names}}', '{{.State}}'].join('\t');
+  const narrowed = filters.flatMap((filter) => ['--filter', filter]);
+  return linesOf(await docker('ps', '--all', ...ofCluster(id), ...narrowed, '--format', format)).map((line) => {
+    const [cluster, role, kind, name, state] = line.split('\t');
+    return { cluster, role, kind, name, isRunning: ['running', 'paused', 'restarting'].includes(state) };
+  });
+}
+
+/** Every cluster that has a container, a volume or a network in the engine. */
+export async function listClusterIds(): Promise<string[]> {
+  const listings = [
+    ['ps', '--all'],
+    ['volume', 'ls'],
+    ['network', 'ls'],
+  ];
+  const texts = await Promise.all(
+    listings.map((ls) => docker(...ls, ...ofCluster(), '--format', label(Labels.cluster))),
+  );
+  return [...new Set(texts.flatMap(linesOf))].sort();
+}
+
+/** The tests' clusters that have stopped themselves because their owner went away. */
+export async function listAbandonedIds(): Promise<string[]> {
+  const ended = await listContainers(undefined, `label=${Labels.kind}=service`, `exited=${ABANDONED_STATUS}`);
+  return [...new Set(ended.map(({ cluster }) => cluster))];
+}
+
+/** Removes all that carries a cluster's label, without Terraform. Data that is kept under a name has no label. */
+export async function removeCluster(id: string): Promise<void> {
+  const list = async (...ls: string[]) => linesOf(await docker(...ls, '--quiet', ...ofCluster(id)));
+  const remove = async (rm: string[], names: string[]) => names.length > 0 && docker(...rm, ...names);
+  const [containers, volumes, networks] = await Promise.all([
+    list('ps', '--all'),
+    list('volume', 'ls'),
+    list('network', 'ls'),
+  ]);
+  await remove(['rm', '--force', '--volumes'], containers);
+  await Promise.all([remove(['volume', 'rm'], volumes), remove(['network', 'rm'], networks)]);
+}

@@ -1,0 +1,32 @@
+import { checkedUser } from './as-user';
+import { Cluster } from './cluster';
+import { ClientError } from './program';
+import { newSessionId, Session } from './session';
+import { DEFAULT_USER } from '../protocol/cluster-info';
+import { JobFiles } from '../protocol/job-files';
+import { sessionInput } from '../protocol/session';
+import { JobSpec } from '../protocol/specs';
+import { SparkApplication, SparkLanguage } from '../spark';
+
+/** The remark with which the agent announces an application. */
+export const SUBMITTED = /^Submitted (application_\d+_\d+) /m;
+
+/** Carries a job's files into the gateway and submits it there. The job is killed if this process goes away. */
+export function submitJob(cluster: Cluster, application: SparkApplication, timeoutMs?: number) {
+  if (application.code.language === SparkLanguage.R) {
+    throw new ClientError('The image has no R. Use Python, a JAR or SQL.');
+  }
+  const id = newSessionId();
+  const files = new JobFiles(sessionInput(id));
+  const job: JobSpec = {
+    command: 'job',
+    framework: 'spark',
+    key: `submit-${id}`,
+    user: checkedUser(application.options.user ?? DEFAULT_USER),
+    arguments: files.carryFor(application).submitArguments,
+    input: sessionInput(id),
+    timeoutMs,
+    wait: true,
+  };
+  return { key: job.key, session: new Session(cluster.gateway, { action: 'job', job }, files.sources, id) };
+}

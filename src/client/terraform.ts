@@ -1,0 +1,126 @@
+import { ChildProcess } from 'node:child_process';
+import * as fs from 'node:fs';
+import * as path from 'node:path';
+import { engineEnvironment } from './docker';
+import { ClientError, collect, complete, eachLine, isOnPath, start } from './program';
+import { State } from './state';
+
+export const NO_TERRAFORM =
+  'Neither terraform nor tofu is on the PATH. Install Terraform 1.4 or later, or OpenTofu. ' +
+  'TERRAFORM_BINARY_NAME can name one that is elsewhere.';
+
+export interface TerraformOptions {
+  /** `terraform`, `tofu` or a path. */
+  readonly binary?: string;
+  readonly environment?: NodeJS.ProcessEnv;
+  readonly shielded?: boolean;
+  readonly onStart?: (child: ChildProcess) => void;
+}
+
+export interface TerraformResult {
+  readonly status: number;
+  readonly stdout: string;
+  /** Both streams, in the order of their lines. */
+  readonly output: string;
+}
+
+/** The parts of a `cdk.tf.json` that are read here. */
+export interface Configuration {
+  readonly terraform?: { readonly backend?: { readonly local?: { readonly path?: string } } };
+  readonly module?: unknown;
+  readonly variable?: unknown;
+  readonly locals?: unknown;
+  readonly resource?: Record<string, Record<string, Record<string, unknown>>>;
+}
+
+const readIfThere = (file?: string) => (file && fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : '');
+
+export function findTerraform(order = ['terraform', 'tofu']): string | undefined {
+  return process.env.TERRAFORM_BINARY_NAME || order.find(isOnPath);
+}
+
+/** Terraform or OpenTofu, in the folder of one synthesized stack. */
+export class Terraform {
+  private engine?: Promise<NodeJS.ProcessEnv>;
+
+  constructor(
+    public readonly folder: string,
+    private readonly options: TerraformOptions = {},
+  ) {}
+
+  public get configuration(): Configuration {
+    return JSON.parse(readIfThere(path.join(this.folder, 'cdk.tf.json')) || '{}');
+  }
+
+  /** There is none with a remote backend or a workspace. */
+  public get stateFile(): string | undefined {
+    const { backend = { local: {} } } = this.configuration.terraform ?? {};
+    const workspace = process.env.TF_WORKSPACE || readIfThere(path.join(this.folder, '.terraform', 'environment'));
+    if (!backend.local || !['', 'default'].includes(workspace.trim())) return undefined;
+    return path.resolve(this.folder, backend.local.path ?? 'terraform.tfstate');
+  }
+
+  public get binary(): string {
+    // Terraform cannot find the providers of a state that OpenTofu wrote.
+    const order = () =>
+      /"provider\[\\"[\w.]*opentofu/.test(readIfThere(this.stateFile)) ? ['tofu', 'terraform'] : undefined;
+    const binary = this.options.binary ?? findTerraform(order());
+    if (!binary) throw new ClientError(NO_TERRAFORM);
+    return binary;
+  }
+
+  public async state(): Promise<State> {
+    const file = this.stateFile;
+    if (!file) await this.init();
+    const text = file ? readIfThere(file) : await this.succeed(['state', 'pull']);
+    try {
+      return new State(text);
+    } catch {
+      throw new ClientError(`${file} is not a Terraform state. The one before it may be in ${file}.backup.`);
+    }
+  }
+
+  /** Does nothing if the backend, the providers and the modules are as they were last time. */
+  public async init(): Promise<void> {
+    const { terraform, module } = this.configuration;
+    const stamp = path.join(this.folder, '.terraform', 'spark-yarn.json');
+    const wanted = () =>
+      JSON.stringify([this.binary, terraform, module, readIfThere(`${this.folder}/.terraform.lock.hcl`)]);
+    if (readIfThere(stamp) === wanted()) return;
+    await this.succeed(['init', '-no-color']);
+    fs.mkdirSync(path.dirname(stamp), { recursive: true });
+    fs.writeFileSync(stamp, wanted());
+  }
+
+  public async run(args: string[], onLine?: (line: string) => void): Promise<TerraformResult> {
+    const engine = await (this.engine ??= engineEnvironment());
+    const quiet = { CHECKPOINT_DISABLE: '1', TF_IN_AUTOMATION: '1', TF_INPUT: '0' };
+    const environment = { ...quiet, ...engine, ...this.options.environment };
+    const child = start([this.binary, ...args], { cwd: this.folder, environment, shielded: this.options.shielded });
+    child.stdin.end();
+    this.options.onStart?.(child);
+    const lines: string[] = [];
+    eachLine(child, (line) => {
+      lines.push(line);
+      onLine?.(line);
+    });
+    const { status, stdout } = await collect(child);
+    return { status, stdout, output: lines.join('\n') };
+  }
+
+  /** Returns what the command printed, and throws if it fails. */
+  public async succeed(args: string[]): Promise<string> {
+    const { status, stdout, output } = await this.run(args);
+    if (status !== 0) throw new ClientError(`${this.binary} ${args[0]} failed in ${this.folder}:\n${output.trim()}`);
+    return stdout;
+  }
+
+  /** The arguments that make an apply build again an image that has since been removed from the engine. */
+  public async rebuildArguments(): Promise<string[]> {
+    const replacements = (await this.state()).builds.map(async ({ address, image }) => {
+      const { status } = await complete(['docker', 'image', 'inspect', '--format', '.', image]);
+      return status === 0 ? [] : [`-replace=${address}`];
+    });
+    return (await Promise.all(replacements)).flat();
+  }
+}
