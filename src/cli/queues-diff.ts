@@ -56,12 +56,10 @@ function diff(oldFile: string, newFile: string, options: DiffOptions): void {
   const shown = warnings.filter((warning) => !known.has(identityOf(warning)));
   const plan = planChange(from.layout, to.layout, from.cluster, to.cluster);
   const { changes, needsNodes } = changesBetween(from, to);
-  const assumed = assumedBy(
-    to.layout,
-    to.cluster,
-    { ...checked, errors: earlier.errors, warnings: shown },
-    plan.refusals,
-  );
+  const assumed = assumedBy(to.layout, to.cluster, { ...checked, errors: earlier.errors, warnings: shown }, [
+    ...plan.refusals,
+    ...changes.map(({ what = '' }) => what.replace(/^yarn\..*/, '')),
+  ]);
 
   const { refreshable, refusals } = plan;
   const steps = plan.steps.map((step) => ({ ...step, xml: undefined }));

@@ -22,6 +22,8 @@ export type Block =
   | { readonly table: string[][] }
   | { readonly problems: readonly LayoutProblem[]; readonly severity: 'error' | 'warning' };
 
+const MAX_WARNINGS_OF_A_KIND = 20;
+
 function parseWaivers(text: string): string[] {
   try {
     return text.split(',').map((waiver) => requireWaiver(waiver.trim()));
@@ -102,11 +104,25 @@ function githubLines(block: Block): string[] {
   });
 }
 
+/** A large layout can give one warning for each queue, and those would bury the others. */
+function abridged(block: Block): Block[] {
+  if (!('problems' in block) || block.severity === 'error') return [block];
+  const counts = new Map<string, number>();
+  const problems = block.problems.filter(
+    ({ id }) => counts.set(id, (counts.get(id) ?? 0) + 1).get(id)! <= MAX_WARNINGS_OF_A_KIND,
+  );
+  const omitted = [...counts].filter(([, count]) => count > MAX_WARNINGS_OF_A_KIND);
+  const notes = omitted.map(([id, count]) => ({
+    paragraph: `And ${counted(count - MAX_WARNINGS_OF_A_KIND, `more ${id} warning`)}, which --json lists.`,
+  }));
+  return [{ ...block, problems }, ...notes];
+}
+
 /** Prints `data` for `--json`, and otherwise the blocks in the chosen format. */
 export function printAnswer({ json, format }: OutputOptions, data: object, blocks: Block[]): void {
   if (json) return console.log(JSON.stringify(data, undefined, 2));
   const linesOf = { text: textLines, markdown: markdownLines, github: githubLines }[format];
-  const parts = blocks.flatMap((block) => {
+  const parts = blocks.flatMap(abridged).flatMap((block) => {
     const lines = linesOf(block).map(inert);
     return lines.length === 0 ? [] : [`${lines.join('\n')}${'heading' in block ? '\n' : '\n\n'}`];
   });

@@ -10,10 +10,10 @@ export function assumedBy(
   layout: Layout,
   cluster: ClusterDescription,
   checked: Checked,
-  refusals: string[] = [],
+  remarks: string[] = [],
 ): Record<string, string> {
   const problems = [...checked.errors, ...checked.warnings];
-  const said = [...problems.map(({ message, fix }) => `${message} ${fix}`), ...refusals].join('\n');
+  const said = [...problems.map(({ message, fix }) => `${message} ${fix}`), ...remarks].join('\n');
   const defaults = {
     ...MINIMUM,
     ...MAXIMUM,
@@ -23,7 +23,7 @@ export function assumedBy(
     said.includes(key) ||
     // ApplicationMaster limits are rounded up to the minimum allocation.
     (key in MINIMUM && checked.resolved?.kind === 'capacity' && checked.resolved.nodes.length > 0) ||
-    (key in MAXIMUM && refusals.some((reason) => reason.includes('maximum allocation')));
+    (key in MAXIMUM && remarks.some((remark) => /maximum.allocation/.test(remark)));
   const isGiven = (key: string) => layout.yarnSite.has(key) || cluster.yarnSite?.[key] !== undefined;
   return Object.fromEntries(Object.entries(defaults).filter(([key]) => decided(key) && !isGiven(key)));
 }

@@ -5,7 +5,7 @@ import { Environment, environmentOf } from './environment';
 import { resolveFair } from './fair/resolve';
 import { warnAboutFair } from './fair/warnings';
 import { Findings } from './findings';
-import { Layout, SCHEDULER_CLASS_KEY, SCHEDULER_CLASSES } from './layout';
+import { CapacityLayout, Layout, SCHEDULER_CLASS_KEY, SCHEDULER_CLASSES } from './layout';
 import { LayoutProblem } from './problem';
 import { LayoutReport } from './report';
 import { figuresOf, Resolved } from './resolved';
@@ -22,13 +22,30 @@ export interface Checked {
 const TOKEN_MARK = 'TfToken[';
 
 const inFileOrder = (problems: LayoutProblem[]) =>
-  problems.sort((a, b) => (a.file ?? '').localeCompare(b.file ?? '') || (a.line ?? 0) - (b.line ?? 0));
+  problems.sort(
+    (a, b) => (a.file === b.file ? 0 : (a.file ?? '') < (b.file ?? '') ? -1 : 1) || (a.line ?? 0) - (b.line ?? 0),
+  );
+
+function load(layout: Layout, cluster: ClusterDescription, findings: Findings): Resolved {
+  const environment = environmentOf(layout, cluster, findings);
+  return layout.kind === 'fair'
+    ? resolveFair(layout, environment, findings)
+    : resolveCapacity(layout, environment, findings);
+}
+
+/** The part of `checkLayout` that decides whether YARN starts, for callers that have no use for warnings. */
+export function resolveLayout(layout: Layout, cluster: ClusterDescription = {}): Omit<Checked, 'warnings'> {
+  const findings = new Findings();
+  const resolved = load(layout, cluster, findings);
+  return findings.errors.length === 0 ? { errors: [], resolved } : { errors: inFileOrder(findings.errors) };
+}
 
 export function checkLayout(layout: Layout, cluster: ClusterDescription = {}): Checked {
   const findings = new Findings();
-  const environment = environmentOf(layout, cluster, findings);
-  const resolved = resolveAndWarn(layout, environment, findings);
-  checkSchedulerClass(layout, environment, findings);
+  const resolved = load(layout, cluster, findings);
+  if (resolved.kind === 'fair') warnAboutFair(resolved, findings);
+  else warnAboutCapacity(resolved, layout as CapacityLayout);
+  checkSchedulerClass(layout, resolved, findings);
 
   const unresolved = findings.errors.find(({ message }) => message.includes(TOKEN_MARK));
   if (unresolved) {
@@ -45,17 +62,6 @@ export function checkLayout(layout: Layout, cluster: ClusterDescription = {}): C
   const warnings = withoutWaived([...layout.readingWarnings, ...findings.warnings], layout.waived ?? []);
   const errors = inFileOrder(findings.errors);
   return { errors, warnings: inFileOrder(warnings), resolved: errors.length === 0 ? resolved : undefined };
-}
-
-function resolveAndWarn(layout: Layout, environment: Environment, findings: Findings): Resolved {
-  if (layout.kind === 'fair') {
-    const resolved = resolveFair(layout, environment, findings);
-    warnAboutFair(resolved, findings);
-    return resolved;
-  }
-  const resolved = resolveCapacity(layout, environment, findings);
-  warnAboutCapacity(resolved, layout);
-  return resolved;
 }
 
 function checkSchedulerClass({ kind, file }: Layout, { site }: Environment, findings: Findings): void {

@@ -1,4 +1,4 @@
-import { AccessList } from './access';
+import { AccessList, parseList } from './access';
 import { Environment } from './environment';
 import { Findings, Place } from './findings';
 import { roundUp } from './resource';
@@ -25,10 +25,13 @@ export interface StatedAcl {
 
 export function checkAclSpacing({ name, text, place }: StatedAcl, findings: Findings): void {
   const [, users, groups] = /^([^ ]*) (.*)$/s.exec(text) ?? [];
-  const [, spaced] = /(?:^|,)\s*([^\s,]+ +[^\s,]+)/.exec(groups ?? '') ?? [];
-  const problem = users?.endsWith(',')
-    ? `takes ${quote(groups.trim())} for groups`
-    : spaced && `takes ${quote(spaced)} for one group`;
+  const spaced = parseList(groups ?? '').find((group) => group.includes(' '));
+  const odd = /(?! )\p{Zs}/u.test(text) && 'takes the odd space for part of a name';
+  const problem =
+    odd ||
+    (users?.endsWith(',')
+      ? `takes ${quote(groups.trim())} for groups`
+      : spaced && `takes ${quote(spaced)} for one group`);
   if (!problem) return;
   const fix = 'Write the users with commas and no spaces, then one space, then the groups in the same way.';
   findings.warn('acl-spacing', place, `${name} is ${quote(text)}, so YARN ${problem}.`, fix);

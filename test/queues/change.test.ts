@@ -125,8 +125,19 @@ describe('changes', () => {
   test('name whom an ACL gains and loses', () => {
     const acl = (value: string) => capacity(`${TWO}; root.a.acl_submit_applications=${value}`);
     expect(told(acl('bob,carol'), acl('carol ops'))).toEqual([
-      'setting root.a: acl_submit_applications now admits the group ops, and no longer names bob.',
+      'setting root.a: acl_submit_applications now admits the group ops, and no longer admits bob.',
     ]);
+  });
+
+  test('name the placement rules that come and go', () => {
+    const mapped = (value: string) => capacity(`${TWO}; queue-mappings=${value}`);
+    expect(told(mapped('u:bob:a,g:ops:a'), mapped('u:bob:a,g:ops:b'))[0]).toContain(
+      'gains g:ops:b, and loses g:ops:a.',
+    );
+    expect(told(mapped('u:bob:a,g:ops:b'), mapped('g:ops:b,u:bob:a'))[0]).toContain('tries its rules in another order');
+    const placed = (rules: string) =>
+      fair(`<queuePlacementPolicy>${rules}<rule name="default"/></queuePlacementPolicy>`);
+    expect(told(placed(''), placed('<rule name="user" create="false"/>'))[0]).toContain('gains user create=false.');
   });
 
   test('leave out what is only spelt otherwise', () => {

@@ -101,6 +101,13 @@ A Hadoop 3.5 ResourceManager accepts ${two}: 0 warnings.
     );
   });
 
+  test('prints the first 20 warnings of a kind', async () => {
+    const strays = Array.from({ length: 23 }, (_, index) => `root.stray${index}.capacity=1`).join('; ');
+    const { out } = await queues('check', write('strays.xml', capacityXml(`${TWO}; ${strays}`)), ...WAIVED);
+    expect(out.match(/\[unlisted-queue\]/g)).toHaveLength(20);
+    expect(out).toContain('And 3 more unlisted-queue warnings, which --json lists.');
+  });
+
   test('annotates lines for GitHub', async () => {
     const { out } = await queues('check', short, '--format', 'github');
     expect(out).toContain(

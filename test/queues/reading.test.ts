@@ -60,6 +60,7 @@ Resources:
             <<: *shared
             ${QUEUES}: données
 `,
+  'JSON with a comment': `// 队列\n${pretty(VALUES)}`,
   'a scheduler-conf reply': pretty({ property: listed }),
 };
 

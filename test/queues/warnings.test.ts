@@ -73,6 +73,7 @@ const CASES: [id: string, text: string, layout: Layout, cluster?: ClusterDescrip
   ['open-root', 'through aclSubmitApps and aclAdministerApps', inQueue('<aclSubmitApps>bob</aclSubmitApps>')],
   ['empty-acl', 'so it admits everyone', quiet('root.acl_submit_applications=')],
   ['acl-spacing', 'takes "carol" for groups', quiet(`${CLOSED}; root.a.acl_submit_applications=bob, carol`), ACLS_ON],
+  ['acl-spacing', 'takes the odd space', quiet(`${CLOSED}; root.a.acl_submit_applications=bob\u00a0ops`), ACLS_ON],
   ['acls-off', 'Set yarn.acl.enable to true', quiet(CLOSED)],
   ['labels-off', 'Set yarn.node-labels.enabled to true', quiet('root.a.accessible-node-labels=gpu')],
   ['preemption-off', 'scheduler.monitor.enable', quiet('root.a.disable_preemption=true')],

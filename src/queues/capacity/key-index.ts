@@ -2,6 +2,8 @@ import { Configuration } from '../configuration';
 import { HadoopVersion } from '../version';
 
 const LABELS = '.accessible-node-labels.';
+const USERS = '.user-settings.';
+const WEIGHT = '.weight';
 const TEMPLATE = /\.(?:auto-queue-creation-v2\.(?:leaf-|parent-)?template|leaf-queue-template)\./;
 
 /** The keys whose names cannot be known beforehand, found in one pass so that no queue has to search for its own. */
@@ -29,10 +31,9 @@ export class KeyIndex {
       if (rest.length > 0 && labelsAt > 0) addTo(this.labels, key.slice(0, labelsAt - 1), label);
       else if (this.version !== '3.3' || key.startsWith('root.')) this.refuseLabelKey(key);
     }
-    const weight = (
-      this.version === '3.3' ? /\.user-settings\.(\w+)\.weight$/ : /\.user-settings\.(\S+)\.weight$/
-    ).exec(key);
-    if (weight) addTo(this.weightedUsers, key.slice(0, weight.index), weight[1]);
+    const usersAt = key.endsWith(WEIGHT) ? key.indexOf(USERS) : -1;
+    const user = usersAt < 0 ? '' : key.slice(usersAt + USERS.length, -WEIGHT.length);
+    if ((this.version === '3.3' ? /^\w+$/ : /\S$/).test(user)) addTo(this.weightedUsers, key.slice(0, usersAt), user);
     const template = TEMPLATE.exec(key);
     if (template) {
       const end = template.index + template[0].length;

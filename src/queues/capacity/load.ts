@@ -25,6 +25,7 @@ export const childNames = (list = '') => list.split(',').filter(Boolean).map(tri
 /** Builds the queue tree as the ResourceManager does, and reports everything that would stop it. */
 export class TreeLoader {
   private readonly index: KeyIndex;
+  private readonly checkedWeights = new Set<string>();
   private readonly queues = new Map<string, ResolvedCapacityQueue>();
 
   /** @param settings what `loading.config` reads. The settings of created queues are added to it. */
@@ -103,24 +104,32 @@ export class TreeLoader {
     const autoCreation = readAutoCreation(loading, config, isCreatedParent);
     const isLeaf = !!parent && !reservable && !autoCreation && childNames(config.get('queues')).length === 0;
     const weighted = [...(index.weightedUsers.get(path) ?? [])];
-    const queue: ResolvedCapacityQueue = {
-      ...{ path, name, parent, children: [], isLeaf, origin, reservable, autoCreation, config },
-      ...readSettings(loading, config, parent, isLeaf),
-      ...(isLeaf || reservable
-        ? readUserLimits(loading, config)
-        : { userLimitFactor: 1, minimumUserLimitPercent: 100 }),
+    const own = {
+      path,
+      name,
+      parent,
+      children: [],
+      isLeaf,
+      origin,
+      reservable,
+      autoCreation,
+      config,
       partitions: this.readPartitions(path, config, parent, origin),
-      childrenUnit: 'weight',
+      childrenUnit: 'weight' as const,
       userWeights: new Map(weighted.map((user) => [user, config.float(`user-settings.${user}.weight`, 1)])),
+      userLimitFactor: 1,
+      minimumUserLimitPercent: 100,
       maximumApplications: 0,
       maximumApplicationsPerUser: 0,
     };
+    const userLimits = isLeaf || reservable ? readUserLimits(loading, config) : {};
+    const queue: ResolvedCapacityQueue = Object.assign(own, readSettings(loading, config, parent, isLeaf), userLimits);
     this.queues.set(path, queue);
     if (reservable) {
       queue.partitions.forEach((partition, label) => queue.partitions.set(label, asPercentages(partition)));
     }
     checkPartitions(loading, queue);
-    if (isLeaf) checkUserWeights(queue);
+    if (isLeaf) checkUserWeights(queue, this.checkedWeights);
     else if (loading.version !== '3.3') maximumDepth(loading, config);
     if (autoCreation?.legacy) checkLegacyTemplate(loading, index, queue);
     return queue;

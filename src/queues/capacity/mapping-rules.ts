@@ -96,7 +96,7 @@ function jsonRules(tree: CapacityTree): MappingRule[] {
   });
 }
 
-function rulesIn(json: string): (Record<string, unknown> | null)[] | undefined {
+export function rulesIn(json: string): (Record<string, unknown> | null)[] | undefined {
   try {
     const document = JSON.parse(json);
     const { rules = [] } = document;

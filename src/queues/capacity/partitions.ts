@@ -39,7 +39,7 @@ export function readPartition(
   role: 'root' | 'queue' | 'template',
 ): Partition {
   const isRoot = role === 'root';
-  const config = queue.under(labelPrefix(label));
+  const config = label ? queue.under(labelPrefix(label)) : queue;
   const old = context.version === '3.3';
   const parse = (text: string) =>
     old && role === 'template' ? NONE : parseAbsolute(text, context.customResources, old);

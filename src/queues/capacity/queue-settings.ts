@@ -3,7 +3,7 @@ import { CapacityContext, ResolvedCapacityQueue } from './types';
 import { parseAllocation } from './values';
 import { parseAcl } from '../access';
 import { Configuration } from '../configuration';
-import { allocationLimit } from '../environment';
+
 import { float, INT_MAX, parseWhole, split, trim } from '../java';
 import { DIMENSIONS, Resource } from '../resource';
 import { decimal, exactly, listOf, quote } from '../wording';
@@ -58,8 +58,7 @@ function readState(config: Configuration, parent: Parent): 'RUNNING' | 'STOPPED'
 }
 
 function readMaximumAllocation(loading: Loading, config: Configuration, parent: Parent): Resource {
-  const merged = new Configuration(config.all, config.findings);
-  const cluster = allocationLimit(merged, 'maximum');
+  const cluster = loading.allocationCeiling;
   const inherited = parent?.maximumAllocation ?? cluster;
   const form = 'amounts such as memory-mb=4096,vcores=2, of resources that the cluster declares';
   const whole = config.parsed('maximum-allocation', (text) => parseAllocation(text, loading.customResources), form);
@@ -84,7 +83,7 @@ function readMaximumAllocation(loading: Loading, config: Configuration, parent: 
   }
   for (const [name, amount] of whole?.custom ?? []) {
     const siteKey = `yarn.resource-types.${name}.maximum-allocation`;
-    const limit = merged.int(siteKey, Infinity, 64);
+    const limit = new Configuration(config.all, config.findings).int(siteKey, Infinity, 64);
     if (amount > limit) refuse('maximum-allocation', `${amount} ${name}`, `${limit}`, siteKey);
   }
   return { memoryMb, vcores };
@@ -175,11 +174,20 @@ function isPriorityAcl(entry: string): boolean {
   );
 }
 
-/** A user's weight may not promise more than the whole queue. Weights are inherited, and checked in each leaf. */
-export function checkUserWeights(leaf: ResolvedCapacityQueue): void {
+/**
+ * A user's weight may not promise more than the whole queue. Weights are inherited, and checked in each leaf.
+ *
+ * @param checked what has been checked, so that leaves with the same weights and limit do not each repeat it
+ */
+export function checkUserWeights(leaf: ResolvedCapacityQueue, checked: Set<string>): void {
   const limit = float(100 / Math.min(100, leaf.minimumUserLimitPercent));
+  let nearest: Parent = leaf;
+  while (nearest?.userWeights.size === 0) nearest = nearest.parent;
+  if (!nearest || checked.has(`${limit} ${nearest.path}`)) return;
+  checked.add(`${limit} ${nearest.path}`);
+
   const seen = new Set<string>();
-  for (let owner: Parent = leaf; owner; owner = owner.parent) {
+  for (let owner: Parent = nearest; owner; owner = owner.parent) {
     for (const [user, weight] of owner.userWeights) {
       if (seen.has(user)) continue;
       seen.add(user);

@@ -4,7 +4,7 @@ import { partsOf, readMappingRules, RULES_FILE } from './mapping-rules';
 import { ResolvedCapacity } from './types';
 import { parseList } from '../access';
 import { Configuration } from '../configuration';
-import { checkAllocationRange, Environment } from '../environment';
+import { allocationLimit, checkAllocationRange, Environment } from '../environment';
 import { Findings } from '../findings';
 import { parseWhole, trim } from '../java';
 import { CAPACITY_PREFIX, CapacityLayout } from '../layout';
@@ -49,6 +49,7 @@ export function resolveCapacity(
     config,
     calculator: readCalculator(config, environment),
     legacyMode: environment.version === '3.3' || config.flag('legacy-queue-mode.enabled', true),
+    allocationCeiling: allocationLimit(merged, 'maximum'),
     registered: atRefresh ? environment.total : NONE,
   };
   const tree = new TreeLoader(loading, settings).load(createdLeaves);

@@ -102,6 +102,8 @@ export interface CapacityContext extends Environment {
   readonly config: Configuration;
   readonly calculator: Calculator;
   readonly legacyMode: boolean;
+  /** What no queue's maximum allocation may exceed. Unlike the cluster's own, it can be set in the layout's file. */
+  readonly allocationCeiling: Resource;
 }
 
 export interface CapacityTree extends CapacityContext {

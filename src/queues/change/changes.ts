@@ -1,14 +1,11 @@
+import { settingChanges } from './settings';
 import { Size } from '../../units';
-import { parseAcl } from '../access';
-import { splitKey } from '../capacity/keys';
-import { checkLayout } from '../check';
+import { resolveLayout } from '../check';
 import { ClusterDescription } from '../cluster';
-import { currentName, isQueueElement, queueNameOf } from '../fair/elements';
-import { writeElement } from '../formats/xml';
-import { CAPACITY_PREFIX, Layout, XmlElement, yarnSiteOf } from '../layout';
+import { Layout } from '../layout';
 import { QueueFigures } from '../report';
 import { figuresOf, Resolved } from '../resolved';
-import { listOf, memory, quote } from '../wording';
+import { memory } from '../wording';
 
 /** One difference between two layouts, in an operator's terms. */
 export interface Change {
@@ -55,7 +52,7 @@ function statesAmounts(resolved: Resolved): boolean {
 export function changesBetween(from: Side, to: Side): { changes: Change[]; needsNodes: boolean } {
   const hasNodes = !!to.cluster.nodes?.length;
   const [before, after] = [from, to].map(
-    ({ layout, cluster }) => checkLayout(layout, hasNodes ? cluster : { ...cluster, nodes: NOMINAL_NODES }).resolved,
+    ({ layout, cluster }) => resolveLayout(layout, hasNodes ? cluster : { ...cluster, nodes: NOMINAL_NODES }).resolved,
   );
   if (!before || !after) {
     return { changes: settingChanges(from.layout, to.layout, new Set(), () => true), needsNodes: false };
@@ -109,79 +106,4 @@ function figureChanges(
     const message = `Its ${what} goes ${to > from ? 'up' : 'down'} from ${show(from).replace(' of the cluster', '')} to ${show(to)}.`;
     return [{ kind: to > from ? 'gains' : 'loses', queue, what, from, to, message }];
   });
-}
-
-interface Stated {
-  readonly queue?: string;
-  readonly what: string;
-  readonly value: string;
-}
-
-function settingsOf(layout: Layout, paths: ReadonlySet<string>): Stated[] {
-  const site = Object.entries(yarnSiteOf(layout)).map(([what, value]) => ({ what, value }));
-  if (layout.kind === 'fair') return [...site, ...fairSettings(layout.allocations)];
-  const own = [...layout.properties].map(([key, { value }]) => {
-    const { queue, rest } = splitKey(paths, key.startsWith(CAPACITY_PREFIX) ? key.slice(CAPACITY_PREFIX.length) : '');
-    return { queue, what: queue ? rest : key, value };
-  });
-  return [...site, ...own.filter(({ queue, what, value }) => value !== '' && !(queue && what === 'queues'))];
-}
-
-function fairSettings({ children }: XmlElement, queue?: string): Stated[] {
-  return children.flatMap((child) => {
-    const name = queueNameOf(child);
-    if (isQueueElement(child)) {
-      const path = !queue && name === 'root' ? name : `${queue ?? 'root'}.${name}`;
-      const type = child.attributes.type ? [{ queue: path, what: 'type', value: child.attributes.type }] : [];
-      return [...type, ...fairSettings(child, path)];
-    }
-    const value = child.children.map((each) => writeElement(each).replace(/\n */g, '')).join('') || child.text;
-    return [{ queue, what: `${currentName(child.name)} ${name}`.trim(), value }];
-  });
-}
-
-const isAcl = (what: string) => /acl(_submit_applications|_administer_queue|SubmitApps|AdministerApps)$/.test(what);
-const isSame = (what: string, a: string, b: string) =>
-  isAcl(what)
-    ? !describeAclChange(a, b)
-    : a.trim() === b.trim() || (a.trim() !== '' && b.trim() !== '' && Number(a) === Number(b));
-
-function settingChanges(
-  fromLayout: Layout,
-  toLayout: Layout,
-  paths: ReadonlySet<string>,
-  stays: (queue: string) => boolean,
-): Change[] {
-  const [before, after] = [fromLayout, toLayout].map(
-    (layout) => new Map(settingsOf(layout, paths).map((stated) => [`${stated.queue}\n${stated.what}`, stated])),
-  );
-  return [...new Map([...after, ...before])].flatMap(([identity, { queue, what }]): Change[] => {
-    const [from, to] = [before.get(identity)?.value, after.get(identity)?.value];
-    // The settings of one scheduler mean nothing to the other.
-    const comparable = fromLayout.kind === toLayout.kind || (!queue && /^yarn\.(?!scheduler\.capacity\.)/.test(what));
-    if (!comparable || (queue && !stays(queue)) || (from !== undefined && to !== undefined && isSame(what, from, to))) {
-      return [];
-    }
-    const unset = queue === 'root' ? '*' : ' ';
-    const plain =
-      from === undefined
-        ? `is set to ${quote(to!)}`
-        : to === undefined
-          ? `is no longer set; it was ${quote(from)}`
-          : `changes from ${quote(from)} to ${quote(to)}`;
-    const message = `${what} ${(isAcl(what) && describeAclChange(from ?? unset, to ?? unset)) || plain}.`;
-    return [{ kind: 'setting', queue, what, from, to, message }];
-  });
-}
-
-function describeAclChange(from: string, to: string): string {
-  const [before, after] = [from, to]
-    .map(parseAcl)
-    .map(
-      ({ everyone, users, groups }) =>
-        new Set(everyone ? ['everyone'] : [...users, ...groups.map((group) => `the group ${group}`)]),
-    );
-  const only = (these: Set<string>, others: Set<string>) => listOf([...these].filter((name) => !others.has(name)));
-  const [admitted, dropped] = [only(after, before), only(before, after)];
-  return [admitted && `now admits ${admitted}`, dropped && `no longer names ${dropped}`].filter(Boolean).join(', and ');
 }

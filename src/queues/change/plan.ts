@@ -1,6 +1,6 @@
 import { refreshRefusals } from './refresh-rules';
 import { ResolvedCapacity } from '../capacity/types';
-import { checkLayout } from '../check';
+import { resolveLayout } from '../check';
 import { ClusterDescription } from '../cluster';
 import { layoutXml } from '../formats/write';
 import { CAPACITY_PREFIX, CapacityLayout, describeProblem, Layout, SCHEDULER_CLASS_KEY, Switch } from '../layout';
@@ -36,10 +36,10 @@ export function planChange(
   cluster: ClusterDescription = {},
   nextCluster = cluster,
 ): ChangePlan {
-  const { resolved: next, errors } = checkLayout(to, nextCluster);
+  const { resolved: next, errors } = resolveLayout(to, nextCluster);
   if (!next) return { refreshable: false, refusals: errors.map(describeProblem), steps: [] };
   const xml = layoutXml(to);
-  const running = checkLayout(from, cluster).resolved;
+  const running = resolveLayout(from, cluster).resolved;
   if (!running) {
     const reasons = ['The old layout is invalid, so no ResourceManager can be running it.'];
     return { refreshable: false, refusals: reasons, steps: [restart(xml, reasons)] };

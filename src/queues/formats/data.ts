@@ -32,7 +32,7 @@ export function parseJson(text: string, file?: string): Data {
   };
   let document: Momoa.DocumentNode;
   try {
-    document = momoa().parse(text);
+    document = momoa().parse(text, { mode: 'jsonc' });
   } catch (error) {
     if (error instanceof RangeError) throw tooDeep({ file });
     const { line, message } = error as Error & Position;
@@ -53,7 +53,7 @@ export function parseYaml(text: string, file?: string): Data {
   const parser = new Parser(lines.addNewLine);
   lines.addNewLine(0);
   const tokens: Yaml.CST.Token[] = [];
-  for (const lexeme of new Lexer().lex(text)) {
+  for (const lexeme of new Lexer().lex(text.replace(/\r\n?/g, '\n'))) {
     tokens.push(...parser.next(lexeme));
     // Besides collections, the stack holds the document and at times a scalar.
     if (parser.stack.length > MAX_DEPTH && parser.stack.filter((token) => 'items' in token).length > MAX_DEPTH) {
@@ -91,7 +91,7 @@ export function parseYaml(text: string, file?: string): Data {
   const documents = [...new Composer({ schema: 'failsafe', uniqueKeys: false }).compose(tokens)];
   const [error] = documents.flatMap(({ errors }) => errors);
   if (error) {
-    const fix = 'Check the indentation, and put a value that begins with * or a space in quotes.';
+    const fix = 'Indent with plain spaces, and put a value that begins with * or a space in quotes.';
     throw malformed(at(error.pos[0]), `The YAML is malformed: ${error.message}.`, fix);
   }
   return { file, items: documents.map(({ contents }) => convert(contents)) };

@@ -46,7 +46,8 @@ export function parseLayout(text: string, file?: string): Layout {
   const first = /\S/.exec(text)?.[0];
   if (first === '<') return parseXmlLayout(text, file);
   const isYaml = /\.ya?ml$/i.test(file ?? '') || /^[ -]*["']?classification["']? *:\s/im.test(text);
-  const isJson = (first === '[' || first === '{') && !/\.ya?ml$/i.test(file ?? '');
+  const isJson =
+    (/^[[{/]/.test(first ?? '') || /\.json$/i.test(file ?? '')) && !!first && !/\.ya?ml$/i.test(file ?? '');
   const contents =
     isJson || isYaml ? readServiceData((isJson ? parseJson : parseYaml)(text, file)) : readProperties(text, file);
   if (!contents.isRelevant) {
