@@ -10,6 +10,9 @@ import { Member, Properties } from '../protocol/cluster-info';
 import { Paths } from '../protocol/paths';
 import { DaemonSpec, HdfsDirectory } from '../protocol/specs';
 
+/** Left to itself, Java sizes the heap by the host's memory, and the NameNode its tables by the heap. */
+const DAEMON_JAVA_OPTIONS = ['-Xms64m', '-Xmx2g'];
+
 export interface ContextProps {
   readonly image: ClusterImageOptions;
   readonly tuned: boolean;
@@ -109,7 +112,10 @@ export class ClusterContext {
     return this.addMember(scope, id, props, () => ({
       command: props.command ?? 'daemon',
       arguments: props.arguments,
-      environment: props.environment ?? {},
+      environment: {
+        ...props.environment,
+        HADOOP_OPTS: [...(this.tuned ? DAEMON_JAVA_OPTIONS : []), props.environment?.HADOOP_OPTS ?? ''].join(' '),
+      },
       hadoopProperties: {
         ...this.hadoopProperties,
         ...props.properties,

@@ -45,7 +45,7 @@ export class Image extends Construct {
         {
           'local-exec': {
             command:
-              `docker image inspect --format "Using ${this.name}" ${this.name} || ` +
+              `docker image inspect ${this.name} >/dev/null 2>&1 || ` +
               `docker build --force-rm --tag ${this.name} ${flags.join(' ')} ${build.context.path}`,
             quiet: true,
             environment: Lazy.anyValue({

@@ -23,14 +23,14 @@ export class DaemonProcess extends EventEmitter {
     super();
     const [program, ...args] = spec.arguments;
     // Hadoop never notices a peer's new address while Java remembers the old one.
-    const javaOptions = '-Dsun.net.inetaddr.ttl=1 -Dsun.net.inetaddr.negative.ttl=0';
+    const javaOptions = `-Dsun.net.inetaddr.ttl=1 -Dsun.net.inetaddr.negative.ttl=0 ${spec.environment.HADOOP_OPTS ?? ''}`;
     const env = {
       ...process.env,
       HADOOP_CONF_DIR: Paths.daemonConfiguration,
+      ...spec.environment,
       HADOOP_OPTS: javaOptions,
       SPARK_DAEMON_JAVA_OPTS: javaOptions,
       JVM_WORKLOAD: 'light',
-      ...spec.environment,
     };
     this.child = spawn(program, args, { env, stdio: ['ignore', 'pipe', 'pipe'] });
     for (const input of [this.child.stdout!, this.child.stderr!]) {
