@@ -23,12 +23,12 @@ export class DaemonProcess extends EventEmitter {
     super();
     const [program, ...args] = spec.arguments;
     // Hadoop never notices a peer's new address while Java remembers the old one.
-    const javaOptions = `-Dsun.net.inetaddr.ttl=1 -Dsun.net.inetaddr.negative.ttl=0 ${spec.environment.HADOOP_OPTS ?? ''}`;
+    const javaOptions = `-Dsun.net.inetaddr.ttl=1 -Dsun.net.inetaddr.negative.ttl=0`;
     const env = {
       ...process.env,
       HADOOP_CONF_DIR: Paths.daemonConfiguration,
       ...spec.environment,
-      HADOOP_OPTS: javaOptions,
+      HADOOP_OPTS: `${javaOptions} ${spec.environment.HADOOP_OPTS ?? ''}`,
       SPARK_DAEMON_JAVA_OPTS: javaOptions,
       JVM_WORKLOAD: 'light',
     };
