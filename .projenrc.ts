@@ -35,7 +35,16 @@ const project = new cdktf.ConstructLibraryCdktf({
   peerDeps: ['@cdktf/provider-docker@^12.0.3'],
   bundledDeps: ['@humanwhocodes/momoa', 'dot-properties', 'fastest-levenshtein', 'saxes', 'yaml'],
   // The command line and the agent are bundled by esbuild, so what only they need is a development dependency.
-  devDeps: ['cli-table3', 'commander@^14', 'esbuild', 'fast-check', 'playwright-core', 'tsx', 'xmlbuilder'],
+  devDeps: [
+    'cli-table3',
+    'commander@^14',
+    'esbuild',
+    'fast-check',
+    'log-update@^4',
+    'playwright-core',
+    'tsx',
+    'xmlbuilder',
+  ],
   bin: { 'spark-yarn': 'bundles/cli/index.js' },
   publishToPypi: { distName: 'cdktf-spark-yarn', module: 'cdktf_spark_yarn' },
   docgenFilePath: 'docs/api.md',

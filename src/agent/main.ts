@@ -10,6 +10,7 @@ import { proposeLayout } from './queues';
 import { awaitReadiness } from './ready';
 import { endWhenAbandoned } from './session/lease';
 import { serveSession } from './session/serve';
+import { awaitSparkConnect, serveSparkConnect } from './spark-connect';
 import { prepareStorage } from './storage/prepare';
 import { upload } from './upload';
 import { parseSpec } from '../protocol/late-text';
@@ -28,6 +29,8 @@ const HANDLERS: Handlers = {
   job: runJob,
   result: printResult,
   upload,
+  'spark-connect': serveSparkConnect,
+  'await-spark-connect': awaitSparkConnect,
 };
 
 /** Usage: agent.js [SPEC_FILE | follow | session] */

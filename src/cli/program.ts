@@ -1,10 +1,12 @@
 import { Command, CommanderError } from 'commander';
+import { addClusterCommands } from './cluster/commands';
 import { Exit, ExitStatus } from './exit';
 import { addExplainCommand } from './explain';
 import { addQueuesCommands } from './queues';
 
 function createProgram(): Command {
   const program = new Command('spark-yarn').description('Spark on YARN as code, in local Docker').exitOverride();
+  addClusterCommands(program.enablePositionalOptions());
   addQueuesCommands(program);
   addExplainCommand(program);
   return program;

@@ -78,5 +78,5 @@ export function chooseCluster(clusters: ClusterAddress[], wanted: string | undef
   const all = clusters.map(({ label, id }) => `${label} (${id})`).join(', ') || 'none';
   const problem =
     matches.length === 0 ? `There is no cluster${wanted ? ` "${wanted}"` : ''}` : 'There are several clusters';
-  throw new ClientError(`${problem}. ${howToChoose}: ${all}.`);
+  throw new ClientError(`${problem}. ${howToChoose}: ${all}.`, 2);
 }

@@ -3,6 +3,8 @@ import { ClientError, complete } from './program';
 import { Labels } from '../protocol/labels';
 import { ABANDONED_STATUS } from '../protocol/session';
 
+export const NOT_RUNNING = 'The cluster is not running. Start it with "spark-yarn up".';
+
 /** Runs the Docker command, which follows the current context, and returns what it printed. */
 export async function docker(...args: string[]): Promise<string> {
   const { status, stdout, stderr } = await complete(['docker', ...args]);
@@ -12,7 +14,7 @@ export async function docker(...args: string[]): Promise<string> {
 
 export function dockerError(complaint: string): ClientError {
   if (/container.* is not running|No such container/i.test(complaint)) {
-    return new ClientError('The cluster is not running. Start it with "spark-yarn up".');
+    return new ClientError(NOT_RUNNING);
   }
   const advice = /connect/.test(complaint) ? '\n"spark-yarn doctor" says what is missing.' : '';
   return new ClientError(complaint.trim() + advice);

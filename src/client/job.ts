@@ -11,19 +11,31 @@ import { SparkApplication, SparkLanguage } from '../spark';
 /** The remark with which the agent announces an application. */
 export const SUBMITTED = /^Submitted (application_\d+_\d+) /m;
 
+interface SubmitOptions {
+  readonly timeoutMs?: number;
+  /** The command named no deploy mode, so the cluster's `spark-defaults.conf` decides. */
+  readonly leavesModeOpen?: boolean;
+}
+
 /** Carries a job's files into the gateway and submits it there. The job is killed if this process goes away. */
-export function submitJob(cluster: Cluster, application: SparkApplication, timeoutMs?: number) {
+export function submitJob(
+  cluster: Cluster,
+  application: SparkApplication,
+  { timeoutMs, leavesModeOpen }: SubmitOptions,
+) {
   if (application.code.language === SparkLanguage.R) {
     throw new ClientError('The image has no R. Use Python, a JAR or SQL.');
   }
   const id = newSessionId();
   const files = new JobFiles(sessionInput(id));
+  const args = [...files.carryFor(application).submitArguments];
+  if (leavesModeOpen) args.splice(args.indexOf('--deploy-mode'), 2);
   const job: JobSpec = {
     command: 'job',
     framework: 'spark',
     key: `submit-${id}`,
     user: checkedUser(application.options.user ?? DEFAULT_USER),
-    arguments: files.carryFor(application).submitArguments,
+    arguments: args,
     input: sessionInput(id),
     timeoutMs,
     wait: true,

@@ -5,7 +5,15 @@ import * as path from 'node:path';
 import { createInterface } from 'node:readline';
 
 /** A failure that its message explains in full, so that no stack trace is called for. */
-export class ClientError extends Error {}
+export class ClientError extends Error {
+  /** @param status - 1, or 2 for a wrong call */
+  constructor(
+    message: string,
+    public readonly status = 1,
+  ) {
+    super(message);
+  }
+}
 
 export interface Completed {
   /** The exit status, or 128 plus the number of the signal that ended the program. */

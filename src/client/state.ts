@@ -1,4 +1,4 @@
-import { GATEWAY_ROLE, Labels } from '../protocol/labels';
+import { CONNECT_ROLE, GATEWAY_ROLE, Labels } from '../protocol/labels';
 
 interface Attributes {
   readonly id?: string;
@@ -19,6 +19,7 @@ export interface ClusterAddress {
   /** What its host names begin with: `cluster` for the construct `Cluster`. */
   readonly label: string;
   readonly webUrl?: string;
+  readonly connectUrl?: string;
 }
 
 const labelOf = ({ labels }: Attributes, name: string) => labels?.find?.(({ label }) => label === name)?.value;
@@ -42,16 +43,20 @@ export class State {
 
   /** An id is recorded before anything that carries it is made. */
   public get clusterIds(): string[] {
-    return this.own(/(^|_)Identity_[\dA-F]{8}$/).map(({ attributes }) => attributes.id!.slice(0, 8));
+    return this.own(IDENTITY).map(({ attributes }) => attributes.id!.slice(0, 8));
   }
 
   public get clusters(): ClusterAddress[] {
-    const gateways = this.resources.filter(({ attributes }) => labelOf(attributes, Labels.role) === GATEWAY_ROLE);
-    return gateways.map(({ attributes }) => ({
-      id: labelOf(attributes, Labels.cluster)!,
-      label: attributes.hostname!.slice(0, -`-${GATEWAY_ROLE}`.length),
-      webUrl: attributes.ports?.[0] && `http://127.0.0.1:${attributes.ports[0].external}`,
-    }));
+    const withRole = (role: string) =>
+      this.resources.map(({ attributes }) => attributes).filter((each) => labelOf(each, Labels.role) === role);
+    const url = (scheme: string, container?: Attributes) =>
+      container?.ports?.[0] && `${scheme}://127.0.0.1:${container.ports[0].external}`;
+    return withRole(GATEWAY_ROLE).map((gateway) => {
+      const id = labelOf(gateway, Labels.cluster)!;
+      const connect = withRole(CONNECT_ROLE).find((each) => labelOf(each, Labels.cluster) === id);
+      const label = gateway.hostname!.slice(0, -`-${GATEWAY_ROLE}`.length);
+      return { id, label, webUrl: url('http', gateway), connectUrl: url('sc', connect) };
+    });
   }
 
   /** The images that Terraform believes it has built, by the address of the build. */
@@ -75,5 +80,7 @@ export class State {
   }
 }
 
+/** The name of the resource that gives a cluster its id. */
+export const IDENTITY = /_Identity_[\dA-F]{8}$/;
 /** The name of the resource that builds a cluster's image. */
-export const IMAGE_BUILD = /(^|_)Image_Build_[\dA-F]{8}$/;
+export const IMAGE_BUILD = /_Image_Build_[\dA-F]{8}$/;

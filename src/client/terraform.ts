@@ -5,7 +5,7 @@ import { engineEnvironment } from './docker';
 import { ClientError, collect, complete, eachLine, isOnPath, start } from './program';
 import { State } from './state';
 
-export const NO_TERRAFORM =
+const NO_TERRAFORM =
   'Neither terraform nor tofu is on the PATH. Install Terraform 1.4 or later, or OpenTofu. ' +
   'TERRAFORM_BINARY_NAME can name one that is elsewhere.';
 
@@ -28,8 +28,7 @@ export interface TerraformResult {
 export interface Configuration {
   readonly terraform?: { readonly backend?: { readonly local?: { readonly path?: string } } };
   readonly module?: unknown;
-  readonly variable?: unknown;
-  readonly locals?: unknown;
+  readonly variable?: Record<string, unknown>;
   readonly resource?: Record<string, Record<string, Record<string, unknown>>>;
 }
 
@@ -69,15 +68,17 @@ export class Terraform {
     return binary;
   }
 
-  public async state(): Promise<State> {
+  public localState(): State | undefined {
     const file = this.stateFile;
-    if (!file) await this.init();
-    const text = file ? readIfThere(file) : await this.succeed(['state', 'pull']);
     try {
-      return new State(text);
+      return file === undefined ? undefined : new State(readIfThere(file));
     } catch {
       throw new ClientError(`${file} is not a Terraform state. The one before it may be in ${file}.backup.`);
     }
+  }
+
+  public async state(): Promise<State> {
+    return this.localState() ?? new State(await this.init().then(() => this.succeed(['state', 'pull'])));
   }
 
   /** Does nothing if the backend, the providers and the modules are as they were last time. */

@@ -1,3 +1,4 @@
 export * from './image-options';
 export * from './options';
+export type { SparkConnectOptions } from './spark-connect';
 export * from './yarn-cluster';

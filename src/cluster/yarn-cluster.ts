@@ -19,6 +19,7 @@ import { PropsCheck } from './props-check';
 import { Readiness } from './readiness';
 import { ResourceManager } from './resource-manager';
 import { builtInLayout, Scheduling } from './scheduling';
+import { SparkConnect, SparkConnectOptions } from './spark-connect';
 import { checkSparkDefaults } from './spark-defaults-check';
 import { WebProxy } from './web-proxy';
 import { Scheduler } from '../queues';
@@ -55,6 +56,12 @@ export interface YarnClusterProps {
   readonly sparkDefaults?: SparkDefaults;
   /** @default - both history servers */
   readonly history?: HistoryOptions;
+  /**
+   * A Spark Connect server, for notebooks and tests on the host.
+   *
+   * @default - none
+   */
+  readonly sparkConnect?: SparkConnectOptions;
   /** @default - a free port of 127.0.0.1 */
   readonly webProxy?: WebProxyOptions;
   /** @default - Hadoop 3.5 and Spark 4.1, built on first use */
@@ -81,6 +88,8 @@ export class YarnCluster extends Construct {
   public readonly sparkDefaults: SparkDefaults;
   /** The address on the host of the cluster's pages, REST API and WebHDFS. */
   public readonly webUrl: string;
+  /** The value for `SPARK_REMOTE` on the host, if there is a `sparkConnect`. */
+  public readonly sparkConnectUrl?: string;
   /** `fs.defaultFS`, as containers on the cluster's network see it. */
   public readonly hdfsUri: string;
   /** The Docker network, for a container of your own to join. */
@@ -133,7 +142,7 @@ export class YarnCluster extends Construct {
       sparkVersion,
       sparkDefaults: this.sparkDefaults,
     });
-    new Readiness(this, 'Ready', context, {
+    const readiness = new Readiness(this, 'Ready', context, {
       cluster: {
         hadoopVersion,
         sparkVersion,
@@ -148,6 +157,8 @@ export class YarnCluster extends Construct {
       nodeManagers: () => this.groups.flatMap((group) => group.hostnames),
     });
 
+    const connect = props.sparkConnect && { ...props.sparkConnect, readiness, scheduling: this._scheduling };
+    this.sparkConnectUrl = connect && new SparkConnect(this, 'SparkConnect', context, connect).url;
     this.webUrl = proxy.url;
     this.gatewayName = proxy.containerName;
     this.hdfsUri = hdfs.uri;

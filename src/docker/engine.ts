@@ -4,12 +4,11 @@ import { Aspects, Lazy, TerraformResource, TerraformStack } from 'cdktf';
 import { Construct } from 'constructs';
 import { Asset } from './asset';
 import { anchorDefaultState } from './state-file';
+import { PROVIDER_VERSIONS } from '../protocol/provider';
 
 export const PACKAGE_ROOT = path.join(__dirname, '..', '..');
 
 const ID = 'SparkYarnDocker';
-// The binding pins 3.6.2 exactly. Nothing here needs more, and nothing in 4.x breaks it.
-const PROVIDER_VERSIONS = '>= 3.6.2, < 5.0.0';
 
 /** What the clusters of one stack share: the Docker provider, the way to the same engine by command, and the agent. */
 export class Engine extends Construct {

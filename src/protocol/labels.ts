@@ -10,3 +10,5 @@ export const Labels = {
 
 /** The role of the container that clients' commands run in. */
 export const GATEWAY_ROLE = 'gateway';
+
+export const CONNECT_ROLE = 'spark-connect';

@@ -124,6 +124,28 @@ export interface UploadSpec {
   readonly mode: string;
 }
 
+/** Runs the Spark Connect server, which listens on `port` once it has its application. */
+export interface SparkConnectSpec {
+  readonly command: 'spark-connect';
+  readonly job: JobSpec;
+  readonly port: number;
+}
+
+export interface AwaitSparkConnectSpec {
+  readonly command: 'await-spark-connect';
+  readonly hostname: string;
+  readonly container: string;
+}
+
 /** What a container's agent is asked to do. */
 export type AgentSpec =
-  DaemonSpec | WebProxySpec | StorageSpec | ReadySpec | QueuesSpec | JobSpec | ResultSpec | UploadSpec;
+  | DaemonSpec
+  | WebProxySpec
+  | StorageSpec
+  | ReadySpec
+  | QueuesSpec
+  | JobSpec
+  | ResultSpec
+  | UploadSpec
+  | SparkConnectSpec
+  | AwaitSparkConnectSpec;

@@ -1,6 +1,7 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { removeCluster } from '../client/docker';
+import { forgetState } from '../client/records';
 import { Terraform, TerraformOptions } from '../client/terraform';
 
 export const STACK_NAME = 'test';
@@ -16,5 +17,6 @@ export async function discard(project: string, options: TerraformOptions): Promi
   } finally {
     await Promise.all(state.clusterIds.map(removeCluster));
   }
+  if (terraform.stateFile) forgetState(terraform.stateFile);
   fs.rmSync(project, { recursive: true, force: true });
 }

@@ -7,6 +7,7 @@ import { chooseCluster, Cluster, ExecOptions } from '../client/cluster';
 import { docker } from '../client/docker';
 import { HdfsClient } from '../client/hdfs';
 import { Completed } from '../client/program';
+import { ClusterAddress } from '../client/state';
 import { ApplicationStatus, NodeStatus, QueueStatus, YarnClient } from '../client/yarn';
 import { YarnCluster, YarnClusterProps } from '../cluster';
 import { SparkApplication, SparkApplicationOptions } from '../spark';
@@ -74,8 +75,17 @@ export class TestCluster {
 
   /** The cluster's pages, on the loopback address of the engine's host. */
   public get webUrl(): string {
-    const { id } = this.cluster.address;
-    return (this.owner?.clusterAddresses.find((each) => each.id === id) ?? this.cluster.address).webUrl!;
+    return this.address.webUrl!;
+  }
+
+  /** The value for `SPARK_REMOTE`, if the cluster has `sparkConnect`. */
+  public get connectUrl(): string | undefined {
+    return this.address.connectUrl;
+  }
+
+  /** An apply may have moved the ports. */
+  private get address(): ClusterAddress {
+    return this.owner?.clusterAddresses.find(({ id }) => id === this.cluster.address.id) ?? this.cluster.address;
   }
 
   /** The name of a container, volume or network by its role, such as `namenode`, `nodemanager-workers-1` or `conf`. */
@@ -85,7 +95,7 @@ export class TestCluster {
 
   /** Offers the cluster to the processes that this one starts from now on, such as a runner's workers. */
   public share(): TestCluster {
-    process.env[SHARED] = JSON.stringify({ address: this.cluster.address, logsFolder: this.logsFolder });
+    process.env[SHARED] = JSON.stringify({ address: this.address, logsFolder: this.logsFolder });
     return this;
   }
 

@@ -64,7 +64,7 @@ export class TestJob {
     private readonly logsFolder: string,
     timeoutMs?: number,
   ) {
-    ({ session: this.session, key: this.key } = submitJob(cluster, application, timeoutMs));
+    ({ session: this.session, key: this.key } = submitJob(cluster, application, { timeoutMs }));
     for (const stream of ['stdout', 'stderr'] as const) {
       this.session.child[stream].setEncoding('utf8').on('data', (text) => {
         this.printed[stream] = (this.printed[stream] + text).slice(-KEPT_CHARACTERS);

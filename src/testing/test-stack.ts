@@ -8,6 +8,7 @@ import { claimWarmFolder } from './warm';
 import { leaveInBackground, Watchdog } from './watchdog';
 import { Cluster } from '../client/cluster';
 import { listAbandonedIds, removeCluster } from '../client/docker';
+import { recordState } from '../client/records';
 import { Session } from '../client/session';
 import { ClusterAddress } from '../client/state';
 import { Terraform, TerraformOptions } from '../client/terraform';
@@ -128,9 +129,11 @@ export class TestStack {
   /** Applies a new declaration, or the last one again. A failed apply does not throw: look at its status. */
   public async apply(declaration?: Declaration, terraformArguments: string[] = []): Promise<CommandResult> {
     await Promise.all([this.prepare(declaration), this.applies++ === 0 && sweep()]);
+    this.record();
     const rebuild = await this.tool.rebuildArguments();
     this.lastApply = await this.terraform(['apply', '-auto-approve', '-no-color', ...rebuild, ...terraformArguments]);
     const state = await this.tool.state();
+    this.record();
     this.addresses = state.clusters;
     await this.renewLeases();
     if (this.lastApply.status !== 0) {
@@ -185,6 +188,12 @@ export class TestStack {
     if (this.releaseWarm) return this.releaseWarm();
     await this.releaseLeases();
     await discard(this.folder, this.toolOptions).finally(() => this.watchdog!.dismiss());
+  }
+
+  /** So that `spark-yarn prune` knows whose the clusters are. */
+  private record(): void {
+    const { stateFile } = this.tool;
+    if (stateFile) recordState(stateFile, this.watchdog !== undefined);
   }
 
   private async prepare(declaration?: Declaration): Promise<void> {

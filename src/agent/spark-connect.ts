@@ -1,0 +1,50 @@
+import { connect } from './daemon/on-demand';
+import { DaemonStatus, leaveLastWords, ownOutOfMemoryKills, serveStatus, statusOf } from './daemon/status';
+import { runJob } from './job/run';
+import { Failure, onSay, redactedJson, say } from './output';
+import { sleep, until } from './waiting';
+import { AwaitSparkConnectSpec, SparkConnectSpec } from '../protocol/specs';
+
+const TIMEOUT_MS = 5 * 60_000;
+/** A container that has only just started may be silent, or still show the last words of its predecessor. */
+const SETTLING_MS = 5000;
+
+/** Runs the server as a job that never ends, and says how it is. A dead one's `ending` is its diagnosis in JSON. */
+export async function serveSparkConnect({ job, port }: SparkConnectSpec): Promise<void> {
+  let status: DaemonStatus = { state: 'starting', lastLines: [], outOfMemoryKills: 0 };
+  serveStatus(() => ({ ...status, outOfMemoryKills: ownOutOfMemoryKills() }));
+  onSay((line) => (status = { ...status, lastLines: [line] }));
+  void until(async () => (await connect(port, '127.0.0.1'))?.destroy(), Infinity, 200).then(() => {
+    status = { ...status, state: 'started' };
+  });
+  try {
+    await runJob(job);
+  } catch (error) {
+    status = { ...status, state: 'dead', ending: redactedJson(Failure.from(error as Error).diagnosis) };
+    leaveLastWords(status);
+    // The provider deletes a container that is gone when it first looks.
+    await sleep(2000);
+    throw error;
+  }
+}
+
+export async function awaitSparkConnect({ hostname, container }: AwaitSparkConnectSpec): Promise<void> {
+  let [lastAlive, lastLine] = [performance.now(), ''];
+  const logs = `docker logs ${container}`;
+  const isUp = await until(
+    async () => {
+      const status = await statusOf(hostname);
+      if (status && status.state !== 'dead') lastAlive = performance.now();
+      if (status?.state === 'starting' && (status.lastLines[0] ?? '') !== lastLine)
+        say((lastLine = status.lastLines[0]));
+      if (performance.now() - lastAlive < SETTLING_MS * (status ? 1 : 4)) return status?.state === 'started';
+      const stopped = { cause: 'The Spark Connect server stopped.', fix: 'Apply again.' };
+      throw new Failure({ ...(status?.ending ? JSON.parse(status.ending) : stopped), logs });
+    },
+    TIMEOUT_MS,
+    100,
+  );
+  if (isUp) return say('Spark Connect is up.');
+  const fix = 'Give its queue room for another ApplicationMaster, or set sparkConnect.queue.';
+  throw new Failure({ cause: `The Spark Connect server did not start in 5 minutes. ${lastLine}`, fix, logs });
+}

@@ -1,0 +1,92 @@
+import { spawn } from 'node:child_process';
+import { windingDown } from './apply';
+import { findCluster, ProjectOptions, startFolder } from './locate';
+import { Cluster } from '../../client/cluster';
+import { docker, dockerError, NOT_RUNNING } from '../../client/docker';
+import { submitJob, SUBMITTED } from '../../client/job';
+import { ClientError, exitStatusOf } from '../../client/program';
+import { DeployMode, SparkApplication } from '../../spark';
+import { readArguments } from '../../spark/read-arguments';
+import { Exit, ExitStatus } from '../exit';
+
+export interface UserOptions extends ProjectOptions {
+  readonly user?: string;
+}
+
+export const userOf = ({ user }: UserOptions) => user ?? (process.env.HADOOP_USER_NAME || undefined);
+
+/** The readers of arguments and files throw plain errors whose messages are meant for the user. */
+function asWrongCall<T>(action: () => T): T {
+  try {
+    return action();
+  } catch (error) {
+    throw new Exit(ExitStatus.wrongCall, (error as Error).message);
+  }
+}
+
+export async function submit(words: string[], options: UserOptions): Promise<void> {
+  const args = words
+    .slice(/^(.*\/)?spark-submit$/.test(words[0]) ? 1 : 0)
+    .filter((word, index) => index > 0 || word !== '--');
+  const directory = options.directory && startFolder(options);
+  const read = asWrongCall(() => readArguments(args, { directory }));
+  const cluster = await findCluster(options);
+  const application = asWrongCall(() => new SparkApplication({ ...read.options, user: userOf(options) }));
+  for (const warning of [...read.warnings, ...application.warnings]) console.error(`Warning: ${warning}`);
+  const { session } = asWrongCall(() => submitJob(cluster, application, { leavesModeOpen: read.assumesClientMode }));
+
+  const isDetached =
+    application.deployMode === DeployMode.CLUSTER &&
+    application.properties['spark.yarn.submit.waitAppCompletion']?.trim().toLowerCase() === 'false';
+  let dockerComplaint: string | undefined;
+  session.child.stdout.pipe(process.stdout).on('error', () => {
+    // The reader has gone, as `head` does.
+    session.child.stdout.resume();
+    session.cancel();
+  });
+  session.child.stderr.setEncoding('utf8').on('data', (text: string) => {
+    if (/^(Error response from daemon|Error: No such container|Cannot connect to the Docker)/.test(text)) {
+      dockerComplaint = text;
+    } else {
+      process.stderr.write(text);
+    }
+    if (isDetached && SUBMITTED.test(text)) void session.letGo();
+  });
+
+  let interruptions = 0;
+  const interrupt = () => {
+    // The gateway kills the application whether or not this process stays to see it.
+    if (interruptions++ > 0) return void session.child.kill('SIGKILL');
+    console.error('Killing the application.');
+    session.cancel();
+  };
+  const status = await windingDown(interrupt, () => exitStatusOf(session.child));
+  if (session.failure) throw session.failure;
+  if (dockerComplaint) throw dockerError(dockerComplaint);
+  if (status !== 0) throw new Exit(status);
+}
+
+/** Runs a command with this process's own input, output and terminal, and returns its status. */
+export function attached([program, ...args]: string[]): Promise<number> {
+  return exitStatusOf(spawn(program, args, { stdio: 'inherit', env: process.env }));
+}
+
+/** Docker's own refusal could not be told from the command's. */
+export async function requireRunning(cluster: Cluster): Promise<void> {
+  const isRunning = await docker('container', 'inspect', '--format', '{{.State.Running}}', cluster.gateway);
+  if (isRunning !== 'true') throw new ClientError(NOT_RUNNING);
+}
+
+export async function exec(command: string[], options: UserOptions): Promise<void> {
+  const cluster = await findCluster(options);
+  // A terminal would mangle what is piped in or out.
+  const flags = process.stdin.isTTY && process.stdout.isTTY ? ['--tty', '--env', 'TERM'] : [];
+  const full = cluster.execCommand(command, userOf(options), flags);
+  await requireRunning(cluster);
+  const status = await attached(full);
+  if (status !== 0) throw new Exit(status);
+}
+
+export function shell(options: UserOptions): Promise<void> {
+  return exec(['bash'], options);
+}

@@ -1,0 +1,53 @@
+import { execFileSync } from 'node:child_process';
+import * as fs from 'node:fs';
+import * as os from 'node:os';
+import * as path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+export const ROOT = path.join(__dirname, '..', '..');
+export const CLI = path.join(ROOT, 'bundles', 'cli', 'index.js');
+export const WORD_COUNT = path.join(ROOT, 'examples', 'word-count', 'wordcount.py');
+
+/** Arguments for the smallest job that YARN runs. */
+export const SMALL = ['--num-executors', '1', '--executor-memory', '512m', '--driver-memory', '512m'];
+
+/** A driver that says that it runs, and then waits to be killed. */
+export const SLEEPER = 'import time\nprint("asleep", flush=True)\ntime.sleep(600)\n';
+
+export function scratch(files: Record<string, string> = {}): string {
+  const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'spark yarn ')));
+  for (const [name, text] of Object.entries(files)) {
+    fs.mkdirSync(path.dirname(path.join(folder, name)), { recursive: true });
+    fs.writeFileSync(path.join(folder, name), text);
+  }
+  return folder;
+}
+
+/** The containers, volumes and networks whose names begin with a cluster's id. */
+export function remainsOf(id: string): string[] {
+  const listings = [
+    ['ps', '--all', '--format', '{{.Names}}'],
+    ['volume', 'ls', '--format', '{{.Name}}'],
+    ['network', 'ls', '--format', '{{.Name}}'],
+  ];
+  return listings.flatMap((ls) =>
+    execFileSync('docker', [...ls, '--filter', `name=spark-yarn-${id}`], { encoding: 'utf8' }).split('\n').filter(Boolean),
+  );
+}
+
+export async function eventually(question: () => Promise<unknown> | unknown, seconds = 120): Promise<void> {
+  for (const deadline = Date.now() + seconds * 1000; !(await question()); await sleep(500)) {
+    if (Date.now() > deadline) throw new Error(`Still false after ${seconds} seconds: ${question}`);
+  }
+}
+
+/** A Python environment under `.cache` that has these packages. Returns its interpreter. */
+export function pythonWith(name: string, requirements: string[]): string {
+  const folder = path.join(ROOT, '.cache', 'python', name);
+  const [python, stamp] = [path.join(folder, 'bin', 'python'), path.join(folder, 'installed')];
+  if (fs.existsSync(stamp) && fs.readFileSync(stamp, 'utf8') === requirements.join(' ')) return python;
+  execFileSync('python3', ['-m', 'venv', folder]);
+  execFileSync(python, ['-m', 'pip', 'install', '--quiet', '--no-compile', ...requirements], { stdio: 'pipe' });
+  fs.writeFileSync(stamp, requirements.join(' '));
+  return python;
+}
