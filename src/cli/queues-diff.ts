@@ -1,6 +1,8 @@
 import { Command } from 'commander';
 import { addClusterOptions, ClusterOptions, loadLayout, requireFile } from './cluster-options';
 import { Exit, ExitStatus } from './exit';
+import { compareJobs } from './job-changes';
+import { addJobSetOptions, JobSetOptions } from './job-options';
 import { addOutputOptions, assumptionBlocks, Block, OutputOptions, printAnswer } from './queues-output';
 import { assumedBy } from '../queues/assumptions';
 import { Change, changesBetween, Side } from '../queues/change/changes';
@@ -9,7 +11,7 @@ import { checkLayout } from '../queues/check';
 import { UnreadableLayout } from '../queues/layout';
 import { LayoutProblem } from '../queues/problem';
 
-type DiffOptions = ClusterOptions & OutputOptions;
+type DiffOptions = ClusterOptions & JobSetOptions & OutputOptions;
 
 export function addDiffCommand(queues: Command): void {
   const command = queues
@@ -17,7 +19,7 @@ export function addDiffCommand(queues: Command): void {
     .description('show who gains and who loses by a change of layout, and how to roll it out')
     .argument('<old>')
     .argument('<new>');
-  addOutputOptions(addClusterOptions(command)).action(diff);
+  addOutputOptions(addJobSetOptions(addClusterOptions(command))).action(diff);
 }
 
 function refuse(
@@ -56,15 +58,19 @@ function diff(oldFile: string, newFile: string, options: DiffOptions): void {
   const shown = warnings.filter((warning) => !known.has(identityOf(warning)));
   const plan = planChange(from.layout, to.layout, from.cluster, to.cluster);
   const { changes, needsNodes } = changesBetween(from, to);
-  const assumed = assumedBy(to.layout, to.cluster, { ...checked, errors: earlier.errors, warnings: shown }, [
+  const jobs = compareJobs(from, to, earlier.errors.length === 0, options);
+  const assumedOfLayout = assumedBy(to.layout, to.cluster, { ...checked, errors: earlier.errors, warnings: shown }, [
     ...plan.refusals,
     ...changes.map(({ what = '' }) => what.replace(/^yarn\..*/, '')),
   ]);
+  const assumed = { ...assumedOfLayout, ...jobs.assumed };
 
   const { refreshable, refusals } = plan;
   const steps = plan.steps.map((step) => ({ ...step, xml: undefined }));
-  printAnswer(options, { refreshable, refusals, changes, steps, valid: true, errors, warnings, assumed }, [
+  const answer = { refreshable, refusals, changes, jobs: jobs.changes, steps, valid: true, errors, warnings, assumed };
+  printAnswer(options, answer, [
     ...changeBlocks(changes),
+    ...jobs.blocks,
     ...(needsNodes
       ? [{ paragraph: 'These layouts state absolute amounts. Add --nodes to see who gains and who loses.' }]
       : []),
@@ -72,7 +78,8 @@ function diff(oldFile: string, newFile: string, options: DiffOptions): void {
     ...planBlocks(plan, changes),
     ...assumptionBlocks(assumed),
   ]);
-  if (options.strict && warnings.length > 0) throw new Exit(ExitStatus.atFault);
+  const stopsAJob = jobs.changes.some(({ stopsRunning }) => stopsRunning);
+  if (stopsAJob || (options.strict && warnings.length > 0)) throw new Exit(ExitStatus.atFault);
 }
 
 function changeBlocks(changes: Change[]): Block[] {

@@ -215,21 +215,3 @@ export function shrinkToFit(request: ContainerRequest, limitMb: number): Propert
   sizes[0] += limitMb - sum(sizes);
   return Object.fromEntries(request.parts.map(({ key }, index) => [key, `${sizes[index]}m`]));
 }
-
-/** `Client.verifyClusterResources`: unrounded memory against the cluster's maximum, whatever the queue allows. */
-export function refusalsAboveMaximum(requests: SparkRequests, clusterMaximumMb: number): SparkRefusal[] {
-  const containers = [
-    ['An executor', requests.executor],
-    ['The ApplicationMaster', requests.applicationMaster],
-  ] as const;
-  return containers
-    .filter(([, request]) => request.memoryMb > clusterMaximumMb)
-    .map(([name, request]) => ({
-      stage: 'submit',
-      key: request.parts[0].key,
-      message:
-        `${name} needs ${request.memoryMb} MiB (${request.parts.map((part) => `${part.mb} ${part.name}`).join(' + ')}), ` +
-        `and the cluster's largest container is ${clusterMaximumMb} MiB.`,
-      fix: shrinkToFit(request, clusterMaximumMb) ?? {},
-    }));
-}

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { SparkApplication, SparkDefaults } from '../../src';
-import { refusalsAboveMaximum, shrinkToFit, sparkRequests } from '../../src/spark/requests';
+import { shrinkToFit, sparkRequests } from '../../src/spark/requests';
 
 /** Words with a `=` are Spark properties, less their `spark.`. */
 function job(settings: string, file = 'app.jar'): SparkApplication {
@@ -115,18 +115,6 @@ test('tokens and custom resources are named, not judged', () => {
     unresolved: ['spark.executor.cores'],
     outsideModel: ['spark.executor.resource.gpu.amount'],
   });
-});
-
-test("a request above the cluster's maximum is refused unrounded", () => {
-  const requests = sparkRequests(job('--executor-memory 8g'));
-  expect(refusalsAboveMaximum(requests, 9011)).toEqual([]);
-  expect(refusalsAboveMaximum(requests, 8192)).toMatchObject([
-    {
-      message:
-        "An executor needs 9011 MiB (8192 heap + 819 overhead), and the cluster's largest container is 8192 MiB.",
-      fix: { 'spark.executor.memory': '7448m' },
-    },
-  ]);
 });
 
 test('a shrunken request fits, and one more MiB of heap would not', () => {
