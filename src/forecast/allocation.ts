@@ -32,7 +32,7 @@ export class Allocator {
     const admitted = this.leaf.admits(first, later);
     if (this.master.memoryMb === 0) return admitted;
     const { count, limit } = this.mastersInOwnPartition();
-    return tightest({ count: count + this.nodes.slots(this.master, this.lendableToMaster()), limit }, admitted);
+    return tightest({ count: count + (this.masterBorrows ? this.borrowed(this.master) : 0), limit }, admitted);
   }
 
   executors(wanted: number): Allocation {
@@ -45,9 +45,9 @@ export class Allocator {
       const inQueue = leaf.grants(executor, host && own.includes(host) ? master : NONE, most);
       const slots = nodes.slots(executor, own, host, master);
       const counts = inQueue.strandsReservations
-        ? besideReservations(nodes.vacancies(executor, own, host, master), inQueue.count, wanted)
+        ? besideReservations(nodes.vacancies(executor, own, host, master), inQueue, wanted)
         : [Math.min(slots, inQueue.count)];
-      const borrowed = nodes.slots(executor, this.lendableTo(executor), host, master);
+      const borrowed = this.borrowed(executor, host);
       return counts.map((count) => ({
         count: Math.min(wanted, count + borrowed),
         limit: count === slots ? nodes.limit(executor) : inQueue.limit,
@@ -75,17 +75,23 @@ export class Allocator {
   private hosts(): (NodeSet | undefined)[] {
     const { nodes, master } = this;
     if (master.memoryMb === 0) return [undefined];
-    const sets = this.mastersInOwnPartition().count > 0 ? nodes.for(master) : this.lendableToMaster();
+    const sets = this.mastersInOwnPartition().count > 0 ? nodes.for(master) : nodes.lendable();
     return sets.filter((set) => nodes.slots(master, [set]) > 0);
   }
 
-  private lendableTo({ label }: Container): NodeSet[] {
-    return this.leaf.borrows && !label ? this.nodes.lendable() : [];
+  /** How many such containers go to nodes whose label is not exclusive. */
+  private borrowed(container: Container, host?: NodeSet): number {
+    const { nodes, leaf, master } = this;
+    const lendable = container.label ? [] : nodes.lendable();
+    const counts = [...new Set(lendable.map(({ label }) => label!))].map((label) => {
+      const sets = lendable.filter((set) => set.label === label);
+      return Math.min(nodes.slots(container, sets, host, master), leaf.borrows(container, label));
+    });
+    return counts.reduce((total, count) => total + count, 0);
   }
 
-  private lendableToMaster(): NodeSet[] {
-    const { site, version } = this.cluster;
-    return version !== '3.3' && site.flag(MASTER_BORROWS, false) ? this.lendableTo(this.master) : [];
+  private get masterBorrows(): boolean {
+    return this.cluster.version !== '3.3' && this.cluster.site.flag(MASTER_BORROWS, false);
   }
 }
 
@@ -93,7 +99,7 @@ export class Allocator {
  * The fewest and the most containers where each reservation uses up one of those that the queue allows. Nodes take
  * turns, one container each, and a full node spends its turn on a reservation. The order within the last round is luck.
  */
-function besideReservations(vacancies: Vacancy[], allowed: number, wanted: number): number[] {
+function besideReservations(vacancies: Vacancy[], { count: allowed, strandsReservations }: Bound, wanted: number): number[] {
   const nodesWith = (has: (vacancy: Vacancy) => boolean) =>
     vacancies.filter(has).reduce((sum, { nodes }) => sum + nodes, 0);
   let [granted, left] = [0, allowed];
@@ -101,10 +107,12 @@ function besideReservations(vacancies: Vacancy[], allowed: number, wanted: numbe
     const granting = nodesWith(({ slots }) => slots > round);
     const reserving = nodesWith(({ slots, reserves }) => reserves && slots === round);
     if (granting === 0 || granting + reserving >= left) {
+      // Where it never trades, YARN pauses once it holds as many reservations as there are open requests, and more nodes fill up.
+      const late = strandsReservations === 'always' ? nodesWith((each) => each.reserves && each.slots === round + 1) : 0;
       const luckiest = granted + Math.min(granting, left);
       const slots = vacancies.reduce((sum, each) => sum + each.nodes * each.slots, 0);
-      // YARN makes no more reservations than there are open requests, and trades them freely below the limit.
-      return [granted + Math.min(granting, Math.max(left - reserving, 0)), wanted < allowed ? slots : luckiest];
+      // A job that asks for less than the limit may have all that it asks for before the limit is reached.
+      return [granted + Math.min(granting, Math.max(left - reserving - late, 0)), wanted < allowed ? slots : luckiest];
     }
     granted += granting;
     left -= granting + reserving;

@@ -32,8 +32,8 @@ export interface Bound {
   readonly count: number;
   /** Absent when all that was asked for is granted. */
   readonly limit?: Limit;
-  /** Whether a reservation that counts against the limit can never be traded for a container on another node. */
-  readonly strandsReservations?: boolean;
+  /** When a reservation, which counts against the limit, cannot be traded for a container on another node. */
+  readonly strandsReservations?: 'always' | 'at-limit';
 }
 
 /** A problem, before any fix has been tried. */
@@ -70,14 +70,14 @@ export interface LeafQueue {
   /** Whether a container goes only to nodes with its label. */
   readonly honoursLabels: boolean;
   readonly defaultLabel?: string;
-  /** Whether requests without a label may also use nodes whose label is not exclusive. */
-  readonly borrows: boolean;
   /** Why the queue takes no application, or none with such a container. */
   refusals(container: Container): Obstacle[];
   /** How many of these ApplicationMasters the limits on applications let start. */
   admits(first: Container, later: Container): Bound;
   /** How many of these containers, up to `most`, the queue's limits allow beside `used`. Nodes are not looked at. */
   grants(container: Container, used: Resource, most: number): Bound;
+  /** How many such containers, having no label, the user may have on the idle nodes of a label that is not exclusive. */
+  borrows(container: Container, label: string): number;
   /** What the queue keeps under a label while all others are busy. Nothing, if that cannot start the master. */
   guarantee(label: string, master: Container): Resource;
 }

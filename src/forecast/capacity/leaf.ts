@@ -19,7 +19,6 @@ export class CapacityLeaf implements LeafQueue {
   readonly countsVcores: boolean;
   readonly honoursLabels = true;
   readonly defaultLabel?: string;
-  readonly borrows: boolean;
 
   constructor(
     private readonly cluster: ResolvedCapacity,
@@ -29,7 +28,6 @@ export class CapacityLeaf implements LeafQueue {
     this.path = queue.path;
     this.countsVcores = cluster.calculator.kind === 'dominant';
     this.defaultLabel = queue.defaultLabel;
-    this.borrows = userWeightOf(queue, user) > 0;
   }
 
   /** The refusal of a queue that has no room for even one application. */
@@ -55,6 +53,10 @@ export class CapacityLeaf implements LeafQueue {
 
   grants(container: Container, used: Resource, most: number): Bound {
     return new QueueRoom(this.cluster, this.queue, this.user, container).count(used, most);
+  }
+
+  borrows(container: Container, label: string): number {
+    return new QueueRoom(this.cluster, this.queue, this.user, container).borrowed(label);
   }
 
   guarantee(label: string): Resource {

@@ -67,14 +67,21 @@ export class QueueRoom {
     if (count === most) return { count };
     const used = usedBy(count);
     const full = fullQueue(used);
+    // YARN gives up a reservation only if that alone brings the user back within the limit, in every dimension.
+    const isStranded = isOverLimit(used) && !calculator.fitsIn(used, sum([userLimit, container]));
+    const trades = cluster.config.flag('reservations-continue-look-all-nodes', true);
     return {
       count,
       limit: full ? this.maximumOf(full.queue) : this.limitOfUser(userLimit),
-      // YARN gives up a reservation only if that alone brings the user back within the limit, in every dimension.
-      strandsReservations:
-        !cluster.config.flag('reservations-continue-look-all-nodes', true) ||
-        (isOverLimit(used) && !calculator.fitsIn(used, sum([userLimit, container]))),
+      strandsReservations: !trades ? 'always' : isStranded ? 'at-limit' : undefined,
     };
+  }
+
+  /** On borrowed nodes no maximum applies, and the user limit is all that they have. */
+  borrowed(label: string): number {
+    const { calculator, total, partitionTotals } = this.cluster;
+    const limit = this.weighted(partitionTotals.get(label) ?? NONE);
+    return firstWhere(0, Infinity, (count) => calculator.compare(total, multiply(this.container, count), limit) > 0);
   }
 
   /** The limit that each queue works with: its maximum, or what its parent hands down in whole minimum allocations. */
@@ -102,7 +109,12 @@ export class QueueRoom {
       version !== '3.3' && (leaf.userLimitFactor === -1 || isNone(minimum))
         ? calculator.roundDown(maximum, minimumAllocation)
         : multiply(capacity, leaf.userLimitFactor);
-    const weight = userWeightOf(leaf, this.user);
+    return this.weighted(ceiling);
+  }
+
+  private weighted(ceiling: Resource): Resource {
+    const { calculator, minimumAllocation } = this.cluster;
+    const weight = userWeightOf(this.leaf, this.user);
     const weighted = eachDimension((each) => toLong(roundUp(ceiling[each], minimumAllocation[each]) * weight));
     return calculator.roundDown(weighted, minimumAllocation);
   }

@@ -94,7 +94,7 @@ function mappingFor(cluster: ResolvedCapacity, name: string, { user }: Submissio
   const candidates = queues.some(({ isLeaf }) => isLeaf) ? aimedAt : queues;
   const parent = candidates.find((queue) => queue?.autoCreation?.legacy);
   if (!parent) return [];
-  const mappings = [`u:${user}:${parent.path}.%user`, ...parseList(cluster.config.get('queue-mappings') ?? '')];
+  const mappings = [`u:${user}:${parent.path}.${user.replaceAll('.', '_dot_')}`, ...parseList(cluster.config.get('queue-mappings') ?? '')];
   return [inLayout(`${cluster.config.prefix}queue-mappings`, mappings.join(',')), inJob('spark.yarn.queue', 'default')];
 }
 

@@ -14,7 +14,6 @@ export class FairLeaf implements LeafQueue {
   readonly path: string;
   readonly countsVcores = true;
   readonly honoursLabels = false;
-  readonly borrows = false;
 
   constructor(
     private readonly cluster: ResolvedFair,
@@ -59,6 +58,10 @@ export class FairLeaf implements LeafQueue {
         limit: this.maximumOf(queue, container),
       }));
     return tightest({ count: most }, ...bounds);
+  }
+
+  borrows(): number {
+    return 0;
   }
 
   guarantee(_label: string, master: Container): Resource {

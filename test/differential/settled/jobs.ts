@@ -135,6 +135,17 @@ export const JOBS: Settled[] = [
     expected: { outcome: 'no-executors' },
   },
   {
+    rule: "a user's weight holds on borrowed nodes too",
+    file: capacityXml({ ...ONE_QUEUE, 'root.default.user-settings.ana.weight': 0.25 }),
+    yarnSite: LABELS,
+    nodes: [
+      { count: 1, memoryMb: 8192, vcores: 8 },
+      { count: 2, memoryMb: 8192, vcores: 8, label: 'core', exclusive: false },
+    ],
+    job: { properties: { 'spark.executor.instances': '20' } },
+    expected: { executors: [4, 4] },
+  },
+  {
     rule: 'a group in the parent of a mapping for one user is never looked up',
     on: OLD,
     file: capacityXml({ ...ONE_QUEUE, 'queue-mappings': 'u:ana:%primary_group.%user' }),
