@@ -1,10 +1,7 @@
 import { Edit } from './remedies';
-import { resolveCapacity } from '../queues/capacity/resolve';
+import { resolveLayout } from '../queues/check';
 import { ClusterDescription } from '../queues/cluster';
-import { environmentOf } from '../queues/environment';
 import { isQueueElement, queueNameOf } from '../queues/fair/elements';
-import { resolveFair } from '../queues/fair/resolve';
-import { Findings } from '../queues/findings';
 import { element, Layout, XmlElement } from '../queues/layout';
 import { Resolved } from '../queues/resolved';
 import { SparkApplication } from '../spark/application';
@@ -30,15 +27,8 @@ export interface Scenario {
 /** The key of an edit that puts a rule at the head of a Fair layout's placement policy. */
 export const FIRST_FAIR_RULE = 'queuePlacementPolicy.firstRule';
 
-/** Resolves a layout without looking for warnings, since a search for fixes resolves many. */
 export function stageOf(layout: Layout, cluster: ClusterDescription): Stage {
-  const findings = new Findings();
-  const environment = environmentOf(layout, cluster, findings);
-  const resolved =
-    layout.kind === 'fair'
-      ? resolveFair(layout, environment, findings)
-      : resolveCapacity(layout, environment, findings);
-  return { layout, cluster, resolved: findings.errors.length === 0 ? resolved : undefined };
+  return { layout, cluster, resolved: resolveLayout(layout, cluster).resolved };
 }
 
 export function propertiesIn(edits: readonly Edit[], target: Exclude<Edit['target'], 'nodes'>): Record<string, string> {

@@ -68,9 +68,12 @@ export function environmentOf(layout: Layout, cluster: ClusterDescription, findi
   const site = new Configuration(new Map(values.map(([key, value]): [string, Setting] => [key, { value }])), findings);
 
   const minimumAllocation = allocationLimit(site, 'minimum');
+  // Nodes are held to the older keys even where yarn.resource-types sets another minimum.
+  const [leastMb, leastVcores] = ['mb', 'vcores'].map((unit, index) =>
+    site.int(`yarn.scheduler.minimum-allocation-${unit}`, DEFAULT_ALLOCATIONS.minimum[index]),
+  );
   const nodes = given.filter(
-    ({ count, memory, vcores }) =>
-      count > 0 && memory.toMebibytes() >= minimumAllocation.memoryMb && vcores >= minimumAllocation.vcores,
+    ({ count, memory, vcores }) => count > 0 && memory.toMebibytes() >= leastMb && vcores >= leastVcores,
   );
   const totalOf = (sets: NodeSet[]) =>
     sum(sets.map(({ count, memory, vcores }) => ({ memoryMb: count * memory.toMebibytes(), vcores: count * vcores })));

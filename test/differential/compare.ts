@@ -93,6 +93,10 @@ function isWithinBounds(name: string, real: Facts, given: Case, forecast?: Forec
 /** Asks both sides. Where the model offers fixes, one of them is applied and the result compared too. */
 export async function compare(given: Case, oracle: Pick<Oracle, 'ask'>, fixIndex?: number): Promise<Comparison> {
   const real = factsOfResourceManager(await oracle.ask(questionOf(given)));
+  if (real.refreshable) {
+    // A refresh skips a few settings. The model calls no layout refreshable that would keep YARN from starting again.
+    real.refreshable = (await oracle.ask(questionOf({ ...given, file: given.refresh!, refresh: undefined }))).starts;
+  }
   const { facts, forecast } = factsOfModel(given);
   const agree = (name: string) =>
     isDeepStrictEqual(facts[name], real[name]) || isWithinBounds(name, real, given, forecast);

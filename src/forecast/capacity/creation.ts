@@ -1,3 +1,4 @@
+import { Mapped } from './placement';
 import { findQueue, ResolvedCapacity, ResolvedCapacityQueue } from '../../queues/capacity/types';
 
 export interface Created {
@@ -8,10 +9,12 @@ export interface Created {
 /**
  * Has YARN create a leaf for a job. Returns the reason where it will not.
  *
- * @param isMapped whether a placement rule chose the name, as the older mechanism demands
+ * @param mapped what a placement rule chose, without which the older mechanism creates nothing
  */
-export function createLeaf(cluster: ResolvedCapacity, name: string, isMapped: boolean): Created | string {
-  const names = name.split('.');
+export function createLeaf(cluster: ResolvedCapacity, name: string, mapped?: Mapped): Created | string {
+  const isMapped = !!mapped;
+  // A mapped leaf's name may hold dots in Hadoop 3.3, which takes a user's name as it is.
+  const names = mapped?.parent ? [...mapped.parent.split('.'), mapped.leaf] : name.split('.');
   const old = cluster.version === '3.3';
   if (names.length < 2 || names.includes('') || (old && !isMapped)) return '';
   let depth = 1;

@@ -34,7 +34,7 @@ export function submitToCapacity(cluster: ResolvedCapacity, submission: Submissi
   const existing = findQueue(cluster, name);
   const landed = existing
     ? { cluster, queue: existing }
-    : createLeaf(cluster, mapped ? pathOf(mapped) : name, !!mapped);
+    : createLeaf(cluster, name, mapped);
   if (typeof landed === 'string') return refuse(noSuchQueue(cluster, name, landed));
   const { queue } = landed;
   if (queue.reservable || queue.origin === 'reservation') {

@@ -20,7 +20,9 @@ function descend(tree: CapacityTree, queue: ResolvedCapacityQueue, limit: Resour
   const wholeContainers = (resource: Resource) => calculator.roundDown(resource, minimumAllocation);
   const { maximum } = partitionOf(queue);
   if (queue.isLeaf) {
-    setAmLimits(tree, queue, lesser(calculator, total, wholeContainers(maximum), limit));
+    // Hadoop 3.3 does not hand a limit down to a queue as it creates it.
+    const isUnlimited = tree.version === '3.3' && queue.origin === 'auto-created';
+    setAmLimits(tree, queue, isUnlimited ? total : lesser(calculator, total, wholeContainers(maximum), limit));
     setApplicationLimits(tree, queue);
     return;
   }

@@ -14,13 +14,13 @@ export function shareOutLegacy(tree: CapacityTree, parent: ResolvedCapacityQueue
   for (const child of new Set(parent.children)) {
     const partition = child.partitions.get(label);
     if (!partition || (version === '3.3' && !parent.partitions.has(label))) continue;
-    if (partition.isAbsolute) {
+    const isManaged = child.origin === 'auto-created' && parent.autoCreation?.legacy;
+    if (isManaged && (version === '3.3' ? partition.isAbsolute || above.isAbsolute : !partition.isAbsolute && above.isAbsolute)) {
+      fromUnresolvedTemplate(tree, total, partition, above);
+    } else if (partition.isAbsolute) {
       const ceiling = ceilingOf(tree, parent, label);
       const { configuredMinimum, configuredMaximum } = partition;
-      const unaffordable =
-        child.origin === 'auto-created' &&
-        parent.autoCreation?.legacy &&
-        calculator.divide(tree.total, configuredMinimum, above.configuredMinimum) > 1;
+      const unaffordable = isManaged && calculator.divide(tree.total, configuredMinimum, above.configuredMinimum) > 1;
       partition.minimum = unaffordable ? NONE : scale(configuredMinimum);
       partition.maximum = isNone(configuredMaximum) ? ceiling : lesser(calculator, total, configuredMaximum, ceiling);
       deriveFractions(tree, tree.total, partition, above);
@@ -31,6 +31,25 @@ export function shareOutLegacy(tree: CapacityTree, parent: ResolvedCapacityQueue
       partition.maximum = multiply(total, partition.absoluteMaximumCapacity);
     }
   }
+}
+
+/**
+ * The template of `auto-create-child-queue` is turned into fractions that cannot express it: in Hadoop 3.3 before any
+ * absolute capacity is known, and since then by dividing absolute amounts that a percentage template does not have.
+ */
+function fromUnresolvedTemplate(tree: CapacityTree, total: Resource, partition: Partition, above: Readonly<Partition>): void {
+  partition.minimum = NONE;
+  if (tree.version === '3.3') {
+    setAbsoluteCapacities(partition, above);
+    partition.maximum = multiply(total, above.isAbsolute ? partition.maximumCapacity : partition.absoluteMaximumCapacity);
+    return;
+  }
+  const ceiling = above.configuredMaximum;
+  const own = isNone(partition.configuredMaximum) ? ceiling : lesser(tree.calculator, tree.total, partition.configuredMaximum, ceiling);
+  partition.capacity = 0;
+  partition.maximumCapacity = isNone(ceiling) ? 0 : tree.calculator.divide(tree.total, own, ceiling);
+  setAbsoluteCapacities(partition, above);
+  partition.maximum = multiply(total, partition.absoluteMaximumCapacity);
 }
 
 /** A queue that v2 created weighs 1 under every label of its parent, even one where it gets nothing. */

@@ -81,7 +81,11 @@ export class TreeLoader {
     const existing = this.queues.get(path);
     if (existing) return existing;
     if (!path.startsWith('root.')) throw new Error(`${path} is not the full path of a queue.`);
-    const dot = path.lastIndexOf('.');
+    // Hadoop 3.3 takes a user's name for the leaf's as it is, dots and all.
+    const isManaging = ({ path: above, autoCreation }: ResolvedCapacityQueue) =>
+      autoCreation?.legacy && path.startsWith(`${above}.`);
+    const managing = this.loading.version === '3.3' ? [...this.queues.values()].reverse().find(isManaging) : undefined;
+    const dot = managing?.path.length ?? path.lastIndexOf('.');
     const parent = this.create(path.slice(0, dot), false);
     for (const [key, value] of settingsOfCreatedQueue(this.loading, this.index, parent, path, isLeaf)) {
       this.settings.set(`${this.loading.config.prefix}${path}.${key}`, { value });

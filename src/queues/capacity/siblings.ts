@@ -47,6 +47,13 @@ export function checkSiblings(loading: Loading, parent: ResolvedCapacityQueue): 
     config.findings.error('mixed-capacities', config.place('queues'), message, `Use one kind, ${LEAVE_LEGACY_MODE}.`);
     return;
   }
+  // Under the labels of the queue above, a mixture has been reported already.
+  const above = parent.parent?.partitions.keys() ?? [];
+  if (parent.parent && ownUnits.size > 1 && unitsOf(loading, [parent], above).size <= 1) {
+    const message = `Its own capacities mix ${[...ownUnits].join(' and ')} across labels.`;
+    config.findings.error('mixed-capacities', config.place('capacity'), message, `Use one kind, ${LEAVE_LEGACY_MODE}.`);
+    return;
+  }
   const [own, below] = [leadingUnit(ownUnits), parent.childrenUnit];
   if (own === 'absolute' || below === 'absolute') {
     if (own !== below && parent.parent) return refuseHalfAbsolute(parent, `, ${LEAVE_LEGACY_MODE}`);

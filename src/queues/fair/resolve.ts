@@ -6,7 +6,7 @@ import { Configuration } from '../configuration';
 import { checkAllocationRange, Environment } from '../environment';
 import { Findings } from '../findings';
 import { hashMapOrder, INT_MAX, toLong } from '../java';
-import { FairLayout } from '../layout';
+import { FairLayout, Switch } from '../layout';
 import { componentMax, DIMENSIONS, eachDimension, NONE, Resource, UNLIMITED } from '../resource';
 
 type Loaded = Omit<ResolvedFair, 'root' | 'queues' | 'withQueue'>;
@@ -14,10 +14,24 @@ type Loaded = Omit<ResolvedFair, 'root' | 'queues' | 'withQueue'>;
 /** Loads a layout as the ResourceManager does. The result means nothing if `findings` gains an error. */
 export function resolveFair(layout: FairLayout, environment: Environment, findings: Findings): ResolvedFair {
   checkAllocationRange(environment.site, 0);
+  checkMonitor(environment.site);
   const allocations = new AllocationsReader(environment, findings).read(layout.allocations);
   const incrementAllocation = readIncrement(environment.site);
   const unknowns = [...findings.customClasses];
   return grow({ ...environment, ...allocations, kind: 'fair', incrementAllocation, unknowns }, []) as ResolvedFair;
+}
+
+/** The monitor's default policy works only with the Capacity Scheduler, and stops any other from starting. */
+function checkMonitor(site: Configuration): void {
+  const policies = site.get('yarn.resourcemanager.scheduler.monitor.policies');
+  const usesCapacityPolicy = policies === undefined || policies.includes('.ProportionalCapacityPreemptionPolicy');
+  if (!usesCapacityPolicy || !site.flag(Switch.capacityPreemption, false)) return;
+  site.findings.error(
+    'capacity-monitor',
+    site.place(Switch.capacityPreemption),
+    `${Switch.capacityPreemption} turns on the Capacity Scheduler's preemption, which the Fair Scheduler cannot start with.`,
+    `Remove it, and set ${Switch.fairPreemption} instead.`,
+  );
 }
 
 function readIncrement(site: Configuration): Resource {
@@ -68,7 +82,8 @@ export function obstacleAtStart(
   const parents = isLeaf
     ? []
     : hashMapOrder([...loaded.declared.values()].filter((each) => each.isParent).map((each) => each.path));
-  return parents.indexOf(path) > parents.indexOf('root.default')
+  const later = parents.slice(parents.indexOf('root.default') + 1);
+  return later.some((each) => each === path || each.startsWith(`${path}.`))
     ? undefined
     : 'Hadoop 3.3 begins with root.default as a leaf';
 }
