@@ -50,7 +50,7 @@ export class Allocator {
       const borrowed = this.borrowed(executor, host);
       return counts.map((count) => ({
         count: Math.min(wanted, count + borrowed),
-        limit: count === slots ? nodes.limit(executor) : inQueue.limit,
+        limit: (count < slots && inQueue.limit) || nodes.limit(executor),
       }));
     });
     outcomes.sort((a, b) => a.count - b.count);
@@ -99,7 +99,9 @@ export class Allocator {
  * The fewest and the most containers where each reservation uses up one of those that the queue allows. Nodes take
  * turns, one container each, and a full node spends its turn on a reservation. The order within the last round is luck.
  */
-function besideReservations(vacancies: Vacancy[], { count: allowed, strandsReservations }: Bound, wanted: number): number[] {
+function besideReservations(vacancies: Vacancy[], { count, strandsReservations }: Bound, wanted: number): number[] {
+  // Where reservations never move, each also stands in for one of the job's own requests.
+  const allowed = strandsReservations === 'always' ? Math.min(count, wanted) : count;
   const nodesWith = (has: (vacancy: Vacancy) => boolean) =>
     vacancies.filter(has).reduce((sum, { nodes }) => sum + nodes, 0);
   let [granted, left] = [0, allowed];
@@ -107,12 +109,10 @@ function besideReservations(vacancies: Vacancy[], { count: allowed, strandsReser
     const granting = nodesWith(({ slots }) => slots > round);
     const reserving = nodesWith(({ slots, reserves }) => reserves && slots === round);
     if (granting === 0 || granting + reserving >= left) {
-      // Where it never trades, YARN pauses once it holds as many reservations as there are open requests, and more nodes fill up.
-      const late = strandsReservations === 'always' ? nodesWith((each) => each.reserves && each.slots === round + 1) : 0;
       const luckiest = granted + Math.min(granting, left);
       const slots = vacancies.reduce((sum, each) => sum + each.nodes * each.slots, 0);
       // A job that asks for less than the limit may have all that it asks for before the limit is reached.
-      return [granted + Math.min(granting, Math.max(left - reserving - late, 0)), wanted < allowed ? slots : luckiest];
+      return [granted + Math.min(granting, Math.max(left - reserving, 0)), wanted < allowed ? slots : luckiest];
     }
     granted += granting;
     left -= granting + reserving;

@@ -83,11 +83,12 @@ function isWithinBounds(name: string, real: Facts, given: Case, forecast?: Forec
     const isBurst = given.yarnSite['yarn.scheduler.fair.assignmultiple'] === 'true';
     return isBurst && forecast.copiesLimit === 'am-share' && forecast.concurrentCopies <= (real.copies as number);
   }
-  // A range that the nodes do not cause comes from reservations. The oracle tries only a few orders of heartbeats.
+  // Reservations can take the place of containers, by the luck of the order. The oracle tries only a few orders of heartbeats.
   const { min, max } = forecast.executors;
   const [fewest, most] = real.executors as number[];
+  const isFromReservations = forecast.limit !== 'nodes' || given.file.includes('reservations-continue-look-all-nodes');
   const followsFromCount = name === 'executors' || (most === 0 && ['outcome', 'executor'].includes(name));
-  return followsFromCount && min < max && forecast.limit !== 'nodes' && min <= fewest && most <= max;
+  return followsFromCount && min < max && isFromReservations && min <= fewest && most <= max;
 }
 
 /** Asks both sides. Where the model offers fixes, one of them is applied and the result compared too. */

@@ -64,12 +64,12 @@ export class QueueRoom {
     const isOverLimit = (used: Resource) => calculator.compare(total, used, userLimit) > 0;
 
     const count = firstWhere(0, most - 1, (granted) => !!fullQueue(usedBy(granted)) || isOverLimit(usedBy(granted)));
-    if (count === most) return { count };
+    const trades = cluster.config.flag('reservations-continue-look-all-nodes', true);
+    if (count === most) return { count, strandsReservations: trades ? undefined : 'always' };
     const used = usedBy(count);
     const full = fullQueue(used);
     // YARN gives up a reservation only if that alone brings the user back within the limit, in every dimension.
     const isStranded = isOverLimit(used) && !calculator.fitsIn(used, sum([userLimit, container]));
-    const trades = cluster.config.flag('reservations-continue-look-all-nodes', true);
     return {
       count,
       limit: full ? this.maximumOf(full.queue) : this.limitOfUser(userLimit),
@@ -122,6 +122,7 @@ export class QueueRoom {
   private limitOfUser(size: Resource): Limit {
     const { cluster, leaf, user } = this;
     const weight = userWeightOf(leaf, user);
+    const weigher = lineageOf(leaf).find(({ userWeights }) => userWeights.has(user));
     const { minimum } = partitionOf(leaf, this.container.label);
     const weighted = weight === 1 ? '' : ` × a weight of ${decimal(weight)}`;
     const formula = `a guarantee of ${this.describe(minimum)} × a ${FACTOR} of ${decimal(leaf.userLimitFactor)}${weighted}`;
@@ -133,7 +134,7 @@ export class QueueRoom {
       text: `the user limit of ${leaf.path} (${this.describe(size)}: ${formula})`,
       remedies: [
         dial(Math.max(leaf.userLimitFactor, 0), HIGHEST_FACTOR, raise, 10),
-        ...(weight < 1 ? [[inLayout(keyOf(leaf, `user-settings.${user}.weight`), 1)]] : []),
+        ...(weight < 1 ? [[inLayout(keyOf(weigher!, `user-settings.${user}.weight`), 1)]] : []),
       ],
       assumed: isSet ? {} : unlessSet(leaf.config, FACTOR, 1),
     };

@@ -32,9 +32,7 @@ export function submitToCapacity(cluster: ResolvedCapacity, submission: Submissi
     refused({ id: 'queue', message, remedies: [mappingFor(cluster, name, submission)] }, assumed);
 
   const existing = findQueue(cluster, name);
-  const landed = existing
-    ? { cluster, queue: existing }
-    : createLeaf(cluster, name, mapped);
+  const landed = existing ? { cluster, queue: existing } : createLeaf(cluster, name, mapped);
   if (typeof landed === 'string') return refuse(noSuchQueue(cluster, name, landed));
   const { queue } = landed;
   if (queue.reservable || queue.origin === 'reservation') {
@@ -94,7 +92,10 @@ function mappingFor(cluster: ResolvedCapacity, name: string, { user }: Submissio
   const candidates = queues.some(({ isLeaf }) => isLeaf) ? aimedAt : queues;
   const parent = candidates.find((queue) => queue?.autoCreation?.legacy);
   if (!parent) return [];
-  const mappings = [`u:${user}:${parent.path}.${user.replaceAll('.', '_dot_')}`, ...parseList(cluster.config.get('queue-mappings') ?? '')];
+  const mappings = [
+    `u:${user}:${parent.path}.${user.replaceAll('.', '_dot_')}`,
+    ...parseList(cluster.config.get('queue-mappings') ?? ''),
+  ];
   return [inLayout(`${cluster.config.prefix}queue-mappings`, mappings.join(',')), inJob('spark.yarn.queue', 'default')];
 }
 

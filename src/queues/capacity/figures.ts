@@ -61,7 +61,7 @@ function sharedApplicationLimit(tree: CapacityTree, leaf: ResolvedCapacityQueue)
   const system = tree.config.int('maximum-applications', 10000);
   const old = tree.version === '3.3';
   const base = perQueue <= 0 ? system : old ? perQueue : Math.min(perQueue, system);
-  if (perQueue > 0 && !hasAbsoluteCapacity(tree, leaf)) return base;
+  if (perQueue > 0 && (!hasAbsoluteCapacity(tree, leaf) || (old && leaf.origin === 'auto-created'))) return base;
   if (!tree.legacyMode && isNone(tree.total)) return base;
   // Hadoop 3.3 works an absolute queue's limit out once for each label of its parent, and keeps the last.
   const labelIn33 = partitionOf(leaf).isAbsolute ? hashMapOrder([...leaf.parent!.partitions.keys()]).at(-1) : '';

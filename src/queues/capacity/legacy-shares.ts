@@ -15,7 +15,10 @@ export function shareOutLegacy(tree: CapacityTree, parent: ResolvedCapacityQueue
     const partition = child.partitions.get(label);
     if (!partition || (version === '3.3' && !parent.partitions.has(label))) continue;
     const isManaged = child.origin === 'auto-created' && parent.autoCreation?.legacy;
-    if (isManaged && (version === '3.3' ? partition.isAbsolute || above.isAbsolute : !partition.isAbsolute && above.isAbsolute)) {
+    if (
+      isManaged &&
+      (version === '3.3' ? partition.isAbsolute || above.isAbsolute : !partition.isAbsolute && above.isAbsolute)
+    ) {
       fromUnresolvedTemplate(tree, total, partition, above);
     } else if (partition.isAbsolute) {
       const ceiling = ceilingOf(tree, parent, label);
@@ -37,15 +40,25 @@ export function shareOutLegacy(tree: CapacityTree, parent: ResolvedCapacityQueue
  * The template of `auto-create-child-queue` is turned into fractions that cannot express it: in Hadoop 3.3 before any
  * absolute capacity is known, and since then by dividing absolute amounts that a percentage template does not have.
  */
-function fromUnresolvedTemplate(tree: CapacityTree, total: Resource, partition: Partition, above: Readonly<Partition>): void {
+function fromUnresolvedTemplate(
+  tree: CapacityTree,
+  total: Resource,
+  partition: Partition,
+  above: Readonly<Partition>,
+): void {
   partition.minimum = NONE;
   if (tree.version === '3.3') {
     setAbsoluteCapacities(partition, above);
-    partition.maximum = multiply(total, above.isAbsolute ? partition.maximumCapacity : partition.absoluteMaximumCapacity);
+    partition.maximum = multiply(
+      total,
+      above.isAbsolute ? partition.maximumCapacity : partition.absoluteMaximumCapacity,
+    );
     return;
   }
   const ceiling = above.configuredMaximum;
-  const own = isNone(partition.configuredMaximum) ? ceiling : lesser(tree.calculator, tree.total, partition.configuredMaximum, ceiling);
+  const own = isNone(partition.configuredMaximum)
+    ? ceiling
+    : lesser(tree.calculator, tree.total, partition.configuredMaximum, ceiling);
   partition.capacity = 0;
   partition.maximumCapacity = isNone(ceiling) ? 0 : tree.calculator.divide(tree.total, own, ceiling);
   setAbsoluteCapacities(partition, above);

@@ -90,7 +90,9 @@ export class TreeLoader {
     for (const [key, value] of settingsOfCreatedQueue(this.loading, this.index, parent, path, isLeaf)) {
       this.settings.set(`${this.loading.config.prefix}${path}.${key}`, { value });
       // A created queue has only the labels of the general template, whatever keys the other templates give it.
-      if (!key.startsWith('accessible-node-labels.')) this.index.add(`${path}.${key}`);
+      // Since Hadoop 3.4 it takes no user weights from a template either.
+      const isWeight = key.startsWith('user-settings.') && this.loading.version !== '3.3';
+      if (!key.startsWith('accessible-node-labels.') && !isWeight) this.index.add(`${path}.${key}`);
     }
     const template = parent.autoCreation?.legacy ? LEGACY_TEMPLATE : `${V2}.template`;
     const labels = this.index.labels.get(`${parent.path}.${template}`);

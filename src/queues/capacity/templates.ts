@@ -2,6 +2,7 @@ import { KeyIndex } from './key-index';
 import { checkFractionsInOrder, Loading, partitionOf, readPartition, setAbsoluteCapacities } from './partitions';
 import { AutoCreationRules, CapacityContext, labelPrefix, ResolvedCapacityQueue } from './types';
 import { Configuration } from '../configuration';
+import { INT_MAX } from '../java';
 import { isNone } from '../resource';
 import { inLabel, quote } from '../wording';
 
@@ -66,7 +67,14 @@ export function settingsOfCreatedQueue(
 ): Map<string, string> {
   const entriesOf = (template: string) =>
     [...(index.templates.get(template) ?? [])].map((key) => [key, context.config.get(`${template}.${key}`)!] as const);
-  if (parent.autoCreation?.legacy) return new Map(entriesOf(`${parent.path}.${LEGACY_TEMPLATE}`));
+  if (parent.autoCreation?.legacy) {
+    // In Hadoop 3.3 the leaf sees its template alone, so Hadoop's defaults stand in for the layout's global keys.
+    const defaults = { 'maximum-am-resource-percent': '0.1', 'max-parallel-apps': `${INT_MAX}` };
+    return new Map([
+      ...(context.version === '3.3' ? Object.entries(defaults) : []),
+      ...entriesOf(`${parent.path}.${LEGACY_TEMPLATE}`),
+    ]);
+  }
 
   // A template may be set on a path that ends in wildcards. The most exact path wins, and so comes last.
   const names = parent.path.split('.');

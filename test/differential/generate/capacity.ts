@@ -212,6 +212,7 @@ export class CapacityDraft {
   private addTemplateSettings(template: string, labels: string[], capacity: string): void {
     for (const label of labels) this.maybe(0.5, `${template}.accessible-node-labels.${label}.capacity`, [capacity]);
     if (labels.length > 0) this.maybe(0.3, `${template}.default-node-label-expression`, labels);
+    this.maybe(0.06, `${template}.user-settings.${this.world.dice.pick(USERS)}.weight`, [0.5, 1]);
     this.maybe(0.1, `${template}.minimum-user-limit-percent`, [25, 50]);
     this.maybe(0.3, `${template}.user-limit-factor`, [0.5, 1, 3]);
     this.maybe(0.2, `${template}.maximum-am-resource-percent`, [0.1, 0.5]);

@@ -13,7 +13,6 @@ import org.apache.hadoop.yarn.server.api.records.NodeHealthStatus;
 import org.apache.hadoop.yarn.server.api.records.NodeStatus;
 import org.apache.hadoop.yarn.server.resourcemanager.nodelabels.RMNodeLabelsManager;
 import org.apache.hadoop.yarn.server.resourcemanager.rmnode.RMNode;
-import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.NodeUpdateSchedulerEvent;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FairScheduler;
 import org.apache.hadoop.yarn.util.YarnVersionInfo;
@@ -21,7 +20,6 @@ import org.apache.hadoop.yarn.util.YarnVersionInfo;
 /** NodeManagers that register and send heartbeats, and run nothing. */
 final class SimulatedNodes {
   private static final int QUIET_ROUNDS = 4;
-  private static final int STARVING_ROUNDS = 60;
 
   private final SteppedResourceManager rm;
   private final List<RMNode> nodes = new ArrayList<>();
@@ -58,11 +56,6 @@ final class SimulatedNodes {
     Collections.rotate(order, groupStarts.isEmpty() ? 0 : -groupStarts.get(firstGroup));
     // A node with a non-exclusive label is lent only after as many missed turns as the cluster has nodes.
     int patience = QUIET_ROUNDS + (lendableNodes == 0 ? 0 : nodes.size() / lendableNodes);
-    // Where reservations never move, a further one is allowed only once the others have starved for a while.
-    if (rm.getResourceScheduler() instanceof CapacityScheduler capacity
-        && !capacity.getConfiguration().getReservationContinueLook()) {
-      patience += STARVING_ROUNDS;
-    }
     for (int quiet = 0; quiet < patience; ) {
       long before = granted();
       updateFairShares();

@@ -146,6 +146,16 @@ export const JOBS: Settled[] = [
     expected: { executors: [4, 4] },
   },
   {
+    rule: "a reservation that never moves takes the place of one of the job's requests",
+    file: capacityXml({ ...ONE_QUEUE, 'reservations-continue-look-all-nodes': false }),
+    nodes: [
+      { count: 1, memoryMb: 3072, vcores: 8 },
+      { count: 1, memoryMb: 16384, vcores: 8 },
+    ],
+    job: { properties: { 'spark.executor.instances': '5' } },
+    expected: { executors: [4, 4] },
+  },
+  {
     rule: 'a group in the parent of a mapping for one user is never looked up',
     on: OLD,
     file: capacityXml({ ...ONE_QUEUE, 'queue-mappings': 'u:ana:%primary_group.%user' }),
