@@ -100,7 +100,7 @@ export class Allocator {
  * turns, one container each, and a full node spends its turn on a reservation. The order within the last round is luck.
  */
 function besideReservations(vacancies: Vacancy[], { count, strandsReservations }: Bound, wanted: number): number[] {
-  // Where reservations never move, each also stands in for one of the job's own requests.
+  // Where reservations never move, each also holds up one of the job's requests until it has starved for a while.
   const allowed = strandsReservations === 'always' ? Math.min(count, wanted) : count;
   const nodesWith = (has: (vacancy: Vacancy) => boolean) =>
     vacancies.filter(has).reduce((sum, { nodes }) => sum + nodes, 0);
@@ -112,7 +112,7 @@ function besideReservations(vacancies: Vacancy[], { count, strandsReservations }
       const luckiest = granted + Math.min(granting, left);
       const slots = vacancies.reduce((sum, each) => sum + each.nodes * each.slots, 0);
       // A job that asks for less than the limit may have all that it asks for before the limit is reached.
-      return [granted + Math.min(granting, Math.max(left - reserving, 0)), wanted < allowed ? slots : luckiest];
+      return [granted + Math.min(granting, Math.max(left - reserving, 0)), wanted < count ? slots : luckiest];
     }
     granted += granting;
     left -= granting + reserving;
