@@ -39,7 +39,7 @@ export class QueueRoom {
 
   count(beside: Resource, most: number): Bound {
     const { cluster, container, leaf } = this;
-    const { calculator, total, version } = cluster;
+    const { calculator, total } = cluster;
     if (container.label && !leaf.accessibleLabels.has('*') && !leaf.accessibleLabels.has(container.label)) {
       return { count: 0, limit: { id: 'label-access', text: `the labels that ${leaf.path} may use`, remedies: [] } };
     }
@@ -50,14 +50,10 @@ export class QueueRoom {
     const usedBy = (count: number) => eachDimension((each) => beside[each] + count * container[each]);
     const fullQueue = (used: Resource) => {
       const headroom = eachDimension((each) => ofLeaf.size[each] - used[each]);
-      const hasHeadroom =
-        version === '3.3'
-          ? calculator.compare(total, headroom, container) >= 0
-          : calculator.fitsIn(container, headroom);
       return (
         this.maximums.find(({ size }) => !calculator.fitsIn(sum([used, container]), size)) ??
         current.find(({ size }) => calculator.compare(total, used, size) >= 0) ??
-        (hasHeadroom ? undefined : ofLeaf)
+        (calculator.fitsIn(container, headroom) ? undefined : ofLeaf)
       );
     };
     // Usage is compared before the container is added, so a user passes the limit by up to one container.

@@ -156,6 +156,19 @@ export const JOBS: Settled[] = [
     expected: { executors: expect.arrayContaining([5]) },
   },
   {
+    rule: 'spare vcores do not make up for a maximum that is rounded down below the container',
+    file: capacityXml({
+      ...DOMINANT,
+      'root.queues': 'default,other',
+      'root.default.capacity': 60,
+      'root.default.maximum-capacity': 67,
+      'root.other.capacity': 40,
+    }),
+    nodes: [{ count: 3, memoryMb: 1768, vcores: 48 }],
+    job: {},
+    expected: { outcome: 'no-executors' },
+  },
+  {
     rule: 'a group in the parent of a mapping for one user is never looked up',
     on: OLD,
     file: capacityXml({ ...ONE_QUEUE, 'queue-mappings': 'u:ana:%primary_group.%user' }),
