@@ -1,5 +1,5 @@
 import { fixesFor } from './fixes';
-import { Forecast, Outcome } from './forecast';
+import { ContainerForecast, Forecast, Outcome } from './forecast';
 import { Assumed } from './model';
 import { predict, Prediction } from './predict';
 import { Scenario, Stage, stageOf } from './scenario';
@@ -81,7 +81,7 @@ export class Forecaster {
     const prediction = predict(scenario);
     const { outcome, queue, placement, master, executor, executors, wanted, limit, copies, obstacles } = prediction;
     const starts = outcome === Outcome.RUNS || outcome === Outcome.NO_EXECUTORS;
-    const lossOf = ({ memoryMb, requestedMb } = master) => memoryMb - requestedMb;
+    const lossOf = ({ memoryMb, requestedMb }: ContainerForecast) => memoryMb - requestedMb;
     const problems = obstacles.map((obstacle) => ({
       id: obstacle.id,
       message: obstacle.message,
@@ -123,6 +123,7 @@ export class Forecaster {
     const gist = ({ outcome, queue, executors, master, executor }: Prediction) =>
       JSON.stringify([outcome, queue, executors, master.memoryMb, executor.memoryMb]);
     const matters = (change: Partial<Scenario>) => gist(predict({ ...scenario, ...change })) !== gist(prediction);
+    // No one other name shows that a refusal or a mapping depends on the name.
     const isDenied = prediction.obstacles.some(({ id }) => id === 'access-denied' || id === 'placement');
     const isMapped = this.stage.resolved?.kind === 'capacity' && this.stage.resolved.mappingRules.length > 0;
     const dependsOn = (change: Partial<Scenario>) => isDenied || isMapped || matters(change);

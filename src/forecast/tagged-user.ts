@@ -3,7 +3,10 @@ import { Configuration } from '../queues/configuration';
 
 const PREFIX = 'yarn.resourcemanager.application-tag-based-placement';
 
-/** The submission as placement sees it if a listed user, such as a gateway's, tags the job `userid=<name>`. */
+/**
+ * The submission as placement sees it if a listed user, such as a gateway's, tags the job `userid=<name>`.
+ * That user's groups are not known, so the submitter's stand in.
+ */
 export function asTaggedUser(site: Configuration, submission: Submission): Submission | undefined {
   const trusted = site.get(`${PREFIX}.username.whitelist`)?.split(',') ?? [];
   if (!site.flag(`${PREFIX}.enable`, false) || !trusted.includes(submission.user)) return undefined;

@@ -146,7 +146,7 @@ export const JOBS: Settled[] = [
     expected: { executors: [4, 4] },
   },
   {
-    rule: "a request that a fixed reservation holds up may be granted later",
+    rule: 'a request that a fixed reservation holds up may be granted later',
     file: capacityXml({ ...ONE_QUEUE, 'reservations-continue-look-all-nodes': false }),
     nodes: [
       { count: 1, memoryMb: 3072, vcores: 8 },
