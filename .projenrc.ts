@@ -4,6 +4,17 @@ import { enforceLayers } from './projenrc/layers';
 // jsii insists on addresses, and the project is not published anywhere.
 const HOME = 'https://example.invalid/cdktf-spark-yarn';
 
+const LEFT_BY_RUNS = [
+  'cdktf.out/',
+  '*.tfstate',
+  '*.tfstate.*',
+  '/.cache/',
+  '/test-reports/',
+  '__pycache__/',
+  '/spark-yarn-logs/',
+  '.spark-yarn/',
+];
+
 const project = new cdktf.ConstructLibraryCdktf({
   name: 'cdktf-spark-yarn',
   description: 'Spark on YARN as code: typed cdktf constructs that run a real Hadoop cluster in local Docker',
@@ -62,16 +73,7 @@ const project = new cdktf.ConstructLibraryCdktf({
       },
     },
   },
-  gitignore: [
-    '/spark-yarn-logs/',
-    '/bundles/',
-    'cdktf.out/',
-    '*.tfstate',
-    '*.tfstate.*',
-    '/.cache/',
-    '/test-reports/',
-    '__pycache__/',
-  ],
+  gitignore: ['/bundles/', ...LEFT_BY_RUNS],
 });
 
 project.package.addField('exports', {
@@ -81,9 +83,8 @@ project.package.addField('exports', {
   './.jsii': './.jsii',
 });
 project.package.addField('typesVersions', { '*': { testing: ['lib/testing/index.d.ts'] } });
-for (const unpacked of ['/.ci/', '/.cache/', '/docs/', '/examples/', '/scripts/', '/lib/agent/', '/lib/cli/']) {
-  project.addPackageIgnore(unpacked);
-}
+const development = ['/.ci/', '/docs/', '/examples/', '/scripts/', '/cdktf.json', '/lib/agent/', '/lib/cli/'];
+for (const unpacked of [...development, ...LEFT_BY_RUNS]) project.addPackageIgnore(unpacked);
 
 const bundle = project.addTask('bundle', {
   description: 'Bundle the agent and the command line',

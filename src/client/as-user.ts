@@ -7,5 +7,5 @@ export function asUser(user: string, command: string[]): string[] {
 
 export function checkedUser(user: string): string {
   if (/^[A-Za-z_][\w.-]*\$?$/.test(user)) return user;
-  throw new ClientError(`"${user}" is not a user's name. Use letters, digits, "_", "." and "-", a letter first.`);
+  throw new ClientError(`"${user}" is not a user's name. Use letters, digits, "_", "." and "-", a letter first.`, 2);
 }

@@ -7,22 +7,24 @@ import { JobFiles } from '../protocol/job-files';
 import { sessionInput } from '../protocol/session';
 import { JobSpec } from '../protocol/specs';
 import { SparkApplication, SparkLanguage } from '../spark';
+import { readArguments, Submission } from '../spark/read-arguments';
 
 /** The remark with which the agent announces an application. */
 export const SUBMITTED = /^Submitted (application_\d+_\d+) /m;
 
-interface SubmitOptions {
+/** Reads what follows `spark-submit`. Here the master goes without saying. */
+export function readSubmitArguments(args: string[], directory?: string): Submission {
+  return readArguments(['--conf', 'spark.master=yarn', ...args], { directory });
+}
+
+export interface JobSettings {
   readonly timeoutMs?: number;
   /** The command named no deploy mode, so the cluster's `spark-defaults.conf` decides. */
   readonly leavesModeOpen?: boolean;
 }
 
 /** Carries a job's files into the gateway and submits it there. The job is killed if this process goes away. */
-export function submitJob(
-  cluster: Cluster,
-  application: SparkApplication,
-  { timeoutMs, leavesModeOpen }: SubmitOptions,
-) {
+export function submitJob(cluster: Cluster, application: SparkApplication, { timeoutMs, leavesModeOpen }: JobSettings) {
   if (application.code.language === SparkLanguage.R) {
     throw new ClientError('The image has no R. Use Python, a JAR or SQL.');
   }

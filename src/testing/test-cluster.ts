@@ -6,6 +6,7 @@ import { TestStack, TestStackOptions } from './test-stack';
 import { chooseCluster, Cluster, ExecOptions } from '../client/cluster';
 import { docker } from '../client/docker';
 import { HdfsClient } from '../client/hdfs';
+import { readSubmitArguments } from '../client/job';
 import { Completed } from '../client/program';
 import { ClusterAddress } from '../client/state';
 import { ApplicationStatus, NodeStatus, QueueStatus, YarnClient } from '../client/yarn';
@@ -26,6 +27,8 @@ export interface SubmitOptions {
 }
 
 const SHARED = 'SPARK_YARN_TEST_CLUSTER';
+// A runner may load its set-up and its tear-down with separate copies of this module.
+type Sharer = { [SHARED]?: TestCluster };
 const NODE_WAIT_MS = 120_000;
 
 /** A real cluster for tests, under any runner. */
@@ -52,6 +55,12 @@ export class TestCluster {
     }
     const { address, logsFolder } = JSON.parse(description);
     return new TestCluster(new Cluster(address), logsFolder);
+  }
+
+  /** Stops the cluster that this process shares, in a global tear-down. */
+  public static async stopShared(): Promise<void> {
+    await (globalThis as Sharer)[SHARED]?.stop();
+    delete process.env[SHARED];
   }
 
   public readonly hdfs: HdfsClient;
@@ -96,6 +105,7 @@ export class TestCluster {
   /** Offers the cluster to the processes that this one starts from now on, such as a runner's workers. */
   public share(): TestCluster {
     process.env[SHARED] = JSON.stringify({ address: this.address, logsFolder: this.logsFolder });
+    (globalThis as Sharer)[SHARED] = this;
     return this;
   }
 
@@ -106,7 +116,9 @@ export class TestCluster {
 
   /** Submits a job and returns at once. */
   public launch(job: Submittable, { timeout }: SubmitOptions = {}): TestJob {
-    const launched = new TestJob(this.cluster, applicationOf(job), this.logsFolder, timeout?.toMilliseconds());
+    const { application, leavesModeOpen } = read(job);
+    const settings = { timeoutMs: timeout?.toMilliseconds(), leavesModeOpen };
+    const launched = new TestJob(this.cluster, application, this.logsFolder, settings);
     const forget = () => this.jobs.delete(launched);
     this.jobs.add(launched);
     launched.outcome.then(forget, forget);
@@ -170,7 +182,8 @@ export class TestCluster {
   }
 }
 
-function applicationOf(job: Submittable): SparkApplication {
-  if (Array.isArray(job)) return SparkApplication.fromArguments(job);
-  return 'submitArguments' in job ? job : new SparkApplication(job);
+function read(job: Submittable): { application: SparkApplication; leavesModeOpen?: boolean } {
+  if (!Array.isArray(job)) return { application: 'submitArguments' in job ? job : new SparkApplication(job) };
+  const { options, assumesClientMode } = readSubmitArguments(job);
+  return { application: new SparkApplication(options), leavesModeOpen: assumesClientMode };
 }

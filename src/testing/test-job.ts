@@ -3,7 +3,7 @@ import * as path from 'node:path';
 import { dockerLogs, saveLogs } from './logs';
 import { Cluster } from '../client/cluster';
 import { dockerError } from '../client/docker';
-import { submitJob, SUBMITTED } from '../client/job';
+import { JobSettings, submitJob, SUBMITTED } from '../client/job';
 import { complete, exitStatusOf } from '../client/program';
 import { Session } from '../client/session';
 import { YarnClient } from '../client/yarn';
@@ -62,9 +62,9 @@ export class TestJob {
     private readonly cluster: Cluster,
     application: SparkApplication,
     private readonly logsFolder: string,
-    timeoutMs?: number,
+    settings: JobSettings,
   ) {
-    ({ session: this.session, key: this.key } = submitJob(cluster, application, { timeoutMs }));
+    ({ session: this.session, key: this.key } = submitJob(cluster, application, settings));
     for (const stream of ['stdout', 'stderr'] as const) {
       this.session.child[stream].setEncoding('utf8').on('data', (text) => {
         this.printed[stream] = (this.printed[stream] + text).slice(-KEPT_CHARACTERS);

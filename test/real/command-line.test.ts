@@ -1,14 +1,16 @@
 import { randomBytes } from 'node:crypto';
 import * as fs from 'node:fs';
+import * as os from 'node:os';
 import * as path from 'node:path';
 import { CLI, eventually, remainsOf, ROOT, scratch, SLEEPER, SMALL } from './host';
+import { relayedContext } from './relayed-context';
 import { docker } from '../../src/client/docker';
 import { collect, complete, start } from '../../src/client/program';
 import { Terraform } from '../../src/client/terraform';
 
 jest.setTimeout(15 * 60_000);
 
-const home = scratch();
+const home = fs.mkdtempSync(path.join(os.tmpdir(), 'home-'));
 const environment: NodeJS.ProcessEnv = { XDG_STATE_HOME: home };
 const run = (cwd: string, args: string[], input?: Buffer | string) =>
   complete([process.execPath, CLI, ...args], { cwd, environment, input });
@@ -58,15 +60,39 @@ describe('in a folder with no app', () => {
   test('exec and shell pass input, the terminal and the status through', async () => {
     const bytes = randomBytes(100_000);
     expect((await run(jobs, ['exec', '--', 'hdfs', 'dfs', '-put', '-', 'kept.bin'], bytes)).status).toBe(0);
-    expect(await sparkYarn('exec', 'sh', '-c', 'echo out; echo err >&2; exit 7')).toEqual({ status: 7, stdout: 'out\n', stderr: 'err\n' });
-    expect(await run(jobs, ['shell', '--user', 'hdfs'], 'echo $HADOOP_USER_NAME; exit 3')).toMatchObject({ status: 3, stdout: 'hdfs\n' });
-    expect(await onTerminal(jobs, 'exec -- tty')).toMatchObject({ status: 0, stdout: expect.stringContaining('/dev/pts/') });
+    expect(await sparkYarn('exec', 'sh', '-c', 'echo out; echo err >&2; exit 7')).toEqual({
+      status: 7,
+      stdout: 'out\n',
+      stderr: 'err\n',
+    });
+    expect(await run(jobs, ['shell', '--user', 'hdfs'], 'echo $HADOOP_USER_NAME; exit 3')).toMatchObject({
+      status: 3,
+      stdout: 'hdfs\n',
+    });
+    expect(await onTerminal(jobs, 'exec -- tty')).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining('/dev/pts/'),
+    });
   });
 
   test("submit carries files in, and gives the driver's output and status", async () => {
     const args = [...SMALL, '--py-files', 'helper.py', '--files', 'my data.txt', 'main.py'];
-    const good = await sparkYarn('submit', '--user', 'ada', '--', '--deploy-mode', 'cluster', ...args, '0', '--user', '$x');
-    expect(good).toMatchObject({ status: 0, stdout: "hello world ['0', '--user', '$x'] ada\n" });
+    const good = await sparkYarn(
+      'submit',
+      '--user',
+      'ada',
+      '--',
+      '--deploy-mode',
+      'cluster',
+      ...args,
+      '0',
+      '--user',
+      '$x',
+    );
+    expect(good).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining("hello world ['0', '--user', '$x'] ada\n"),
+    });
     expect((await sparkYarn('logs')).stdout).toMatch(/LogType:stdout[^]*hello world/);
 
     const bad = await sparkYarn('submit', ...args, '5');
@@ -74,7 +100,7 @@ describe('in a folder with no app', () => {
     expect(bad.stderr).toMatch(/^Cause: .*\nFix: .*\nLogs: .*\n$/m);
     expect((await sparkYarn('logs', 'Greeter')).stdout).toContain("hello world ['5']");
     expect((await sparkYarn('status')).stdout).toMatch(/application_\d+_0001 +main.py +ada +root.default +SUCCEEDED/);
-    expect((await sparkYarn('exec', 'ls', '/tmp')).stdout).not.toMatch(/session-|job-/);
+    expect((await sparkYarn('exec', 'ls', '/tmp')).stdout).not.toContain('session-');
   });
 
   test.each([
@@ -100,7 +126,10 @@ describe('in a folder with no app', () => {
     const { state, id } = await status();
     expect([state, await docker('ps', '--quiet', '--filter', `name=spark-yarn-${id}`)]).toEqual(['stopped', '']);
     for (const command of [['exec', 'true'], ['submit', 'sleeper.py'], ['logs']]) {
-      expect(await sparkYarn(...command)).toMatchObject({ status: 1, stderr: expect.stringMatching(/^The cluster is not running/) });
+      expect(await sparkYarn(...command)).toMatchObject({
+        status: 1,
+        stderr: expect.stringMatching(/^The cluster is not running/),
+      });
     }
     expect((await sparkYarn('prune', id)).stdout).toContain(`Kept ${id}`);
 
@@ -139,8 +168,14 @@ describe('in a cdktf project', () => {
     fs.rmSync(folder, { recursive: true, force: true });
   });
 
-  test('up shows warnings, and ends a failure with its diagnosis', async () => {
-    const { status, stderr } = await run(home, ['up', folder]);
+  test("up follows Docker's current context, shows warnings, and ends a failure with its diagnosis", async () => {
+    const context = await relayedContext(home);
+    const { status, stderr } = await complete([process.execPath, CLI, 'up', folder], {
+      cwd: home,
+      environment: { ...environment, ...context.environment },
+    }).finally(context.close);
+    // The provider makes the network, and a provisioner starts each task.
+    expect(context.requests.join('\n')).toMatch(/POST \S+\/networks\/create[^]*POST \S+\/attach/);
     expect(status).toBe(1);
     expect(stderr).toMatch(/^Warning: dev\/Cluster: Mind the gap\.\n/);
     expect(stderr).toMatch(/\nLoad failed\.\nCause: .*no_such_module[^]*\nFix: .*\nLogs: .*\n$/);

@@ -3,10 +3,9 @@ import { windingDown } from './apply';
 import { findCluster, ProjectOptions, startFolder } from './locate';
 import { Cluster } from '../../client/cluster';
 import { docker, dockerError, NOT_RUNNING } from '../../client/docker';
-import { submitJob, SUBMITTED } from '../../client/job';
+import { readSubmitArguments, submitJob, SUBMITTED } from '../../client/job';
 import { ClientError, exitStatusOf } from '../../client/program';
 import { DeployMode, SparkApplication } from '../../spark';
-import { readArguments } from '../../spark/read-arguments';
 import { Exit, ExitStatus } from '../exit';
 
 export interface UserOptions extends ProjectOptions {
@@ -29,7 +28,7 @@ export async function submit(words: string[], options: UserOptions): Promise<voi
     .slice(/^(.*\/)?spark-submit$/.test(words[0]) ? 1 : 0)
     .filter((word, index) => index > 0 || word !== '--');
   const directory = options.directory && startFolder(options);
-  const read = asWrongCall(() => readArguments(args, { directory }));
+  const read = asWrongCall(() => readSubmitArguments(args, directory));
   const cluster = await findCluster(options);
   const application = asWrongCall(() => new SparkApplication({ ...read.options, user: userOf(options) }));
   for (const warning of [...read.warnings, ...application.warnings]) console.error(`Warning: ${warning}`);

@@ -1,0 +1,3 @@
+import { TestCluster } from 'cdktf-spark-yarn/testing';
+
+export default () => TestCluster.stopShared();

@@ -1,0 +1,142 @@
+import * as fs from 'node:fs';
+import * as path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { complete, StartOptions } from '../../src/client/program';
+import { findTerraform } from '../../src/client/terraform';
+import { CLI, pythonWith, ROOT, scratch, SMALL } from '../real/host';
+
+jest.setTimeout(20 * 60_000);
+
+const { version, peerDependencies } = JSON.parse(fs.readFileSync(path.join(ROOT, 'package.json'), 'utf8'));
+const PEERS = Object.entries(peerDependencies).map(([name, range]) => `${name}@${range}`);
+const TOOLS = ['tsx', 'jest@29', 'ts-jest@29', 'typescript@5', '@types/jest@29', '@types/node@20'];
+const work = scratch();
+const tarball = path.join(work, `cdktf-spark-yarn-${version}.tgz`);
+
+async function run(cwd: string, command: string[], environment?: StartOptions['environment']): Promise<string> {
+  const { status, stdout, stderr } = await complete(command, { cwd, environment });
+  if (status !== 0) throw new Error(`${command.join(' ')} ended with ${status}:\n${stdout}${stderr}`);
+  return stdout;
+}
+
+/** An empty project outside the checkout, with copies of the examples. */
+async function newProject(packages: string[], fields = {}): Promise<string> {
+  const folder = fs.mkdtempSync(path.join(work, 'project-'));
+  for (const example of ['word-count', 'testing', 'python']) {
+    fs.cpSync(path.join(ROOT, 'examples', example), path.join(folder, example), { recursive: true });
+  }
+  fs.writeFileSync(path.join(folder, 'package.json'), JSON.stringify({ private: true, ...fields }));
+  const compilerOptions = { module: 'node16', target: 'es2022', strict: true, isolatedModules: true, noEmit: true };
+  fs.writeFileSync(path.join(folder, 'tsconfig.json'), JSON.stringify({ compilerOptions }));
+  if (packages.length > 0) await run(folder, ['npm', 'install', '--no-audit', '--no-fund', ...packages]);
+  return folder;
+}
+
+/** Applies a synthesized word count with plain Terraform, and destroys it after `meanwhile`. */
+async function expectWordCount(folder: string, meanwhile?: () => Promise<void>): Promise<void> {
+  const terraform = (...args: string[]) => run(path.join(folder, 'cdktf.out/stacks/dev'), [findTerraform()!, ...args]);
+  await terraform('init');
+  try {
+    expect(await terraform('apply', '-auto-approve', '-no-color')).toMatch(/WordCount.*: hello 2$/m);
+    await meanwhile?.();
+  } finally {
+    await terraform('destroy', '-auto-approve');
+  }
+}
+
+// The name is a hash of every file of the image, with its executable bit.
+const imageNameIn = (folder: string) =>
+  /cdktf-spark-yarn:\w+/.exec(fs.readFileSync(path.join(folder, 'cdktf.out/stacks/dev/cdk.tf.json'), 'utf8'))![0];
+let imageName: string;
+
+beforeAll(async () => {
+  imageName = (await run(work, [process.execPath, CLI, 'image', 'build', '--print-name'])).trim();
+  await run(ROOT, ['npm', 'pack', '--ignore-scripts', '--pack-destination', work]);
+});
+afterAll(() => fs.rmSync(work, { recursive: true }));
+
+test('the tarball holds the product, and nothing that running it leaves in a checkout', async () => {
+  const names = (await run(work, ['tar', '-tzf', tarball])).trim().split('\n');
+  const topmost = new Set(names.map((name) => name.split('/')[1]));
+  const documents = /^(LICENSE|[A-Z]+\.md)$/;
+  expect([...topmost].filter((name) => !documents.test(name)).sort()).toEqual([
+    '.jsii',
+    'bundles',
+    'image',
+    'lib',
+    'node_modules',
+    'package.json',
+  ]);
+});
+
+describe.each([
+  ['the tarball', () => tarball, ['own-cluster']],
+  [
+    'a git URL',
+    () => `git+${pathToFileURL(ROOT)}`,
+    [
+      'shared-cluster',
+      '--globalSetup',
+      './testing/global-setup.ts',
+      '--globalTeardown',
+      './testing/global-teardown.ts',
+    ],
+  ],
+])('installed from %s', (_source, address, jestArguments) => {
+  let folder: string;
+  beforeAll(async () => (folder = await newProject([address(), ...PEERS, ...TOOLS])));
+
+  test('the library and the command line run the word count', async () => {
+    await run(folder, ['npx', 'tsc']);
+    await run(folder, ['npx', 'tsx', 'word-count/main.ts']);
+    expect(imageNameIn(folder)).toBe(imageName);
+    await expectWordCount(folder, async () => {
+      expect(await run(folder, ['npx', 'spark-yarn', 'up', 'word-count/main.ts'])).toContain('nothing had to change');
+      const submit = ['submit', '--', ...SMALL, '--queue', 'etl', 'word-count/wordcount.py'];
+      expect(await run(folder, ['npx', 'spark-yarn', ...submit])).toMatch(/^hello 2\n/);
+    });
+    const empty = fs.mkdtempSync(path.join(work, 'empty-'));
+    expect(await run(folder, ['npx', 'spark-yarn', 'image', 'build', '-C', empty])).toBe(`${imageName}\n`);
+  });
+
+  test('the fixture runs the word count under jest', async () => {
+    const report = await run(folder, ['npx', 'jest', ...jestArguments, '--preset', 'ts-jest', '--json'], { CI: '1' });
+    expect(JSON.parse(report)).toMatchObject({ numPassedTests: 1, numFailedTests: 0 });
+  });
+});
+
+test('the Python example applies from the wheel', async () => {
+  const dist = path.join(work, 'dist');
+  await run(ROOT, ['npx', 'jsii-pacmak', '--targets', 'python', '--outdir', dist]);
+  const wheel = fs.readdirSync(path.join(dist, 'python')).find((name) => name.endsWith('.whl'))!;
+  const python = pythonWith('wheel', ['pip']);
+  await run(work, [python, '-m', 'pip', 'uninstall', '--yes', 'cdktf-spark-yarn']);
+  await run(work, [python, '-m', 'pip', 'install', '--no-compile', path.join(dist, 'python', wheel)]);
+
+  const folder = await newProject([]);
+  // jsii would otherwise reuse its copy of an earlier build with the same version.
+  await run(folder, [python, 'python/main.py'], { JSII_RUNTIME_PACKAGE_CACHE_ROOT: path.join(work, 'jsii') });
+  expect(imageNameIn(folder)).toBe(imageName);
+  await expectWordCount(folder);
+});
+
+test('a cdktn app applies, with cdktf as another name for cdktn', async () => {
+  const alias = 'npm:cdktn@0.24.0';
+  const packages = [tarball, 'cdktn@0.24.0', 'constructs@~10.6.0', 'tsx', 'typescript@5', '@types/node@20'];
+  const folder = await newProject(packages, { dependencies: { cdktf: alias }, overrides: { cdktf: alias } });
+  const main = path.join(folder, 'word-count', 'main.ts');
+  fs.writeFileSync(main, fs.readFileSync(main, 'utf8').replace("'cdktf'", "'cdktn'"));
+  await run(folder, ['npx', 'tsx', main]);
+  await expectWordCount(folder);
+});
+
+test("the checkout's cdktf.json runs the main example", async () => {
+  const { app } = JSON.parse(fs.readFileSync(path.join(ROOT, 'cdktf.json'), 'utf8'));
+  const folder = fs.mkdtempSync(path.join(work, 'root-'));
+  await run(ROOT, ['sh', '-c', app], { CDKTF_OUTDIR: path.join(folder, 'cdktf.out') });
+  expect(imageNameIn(folder)).toBe(imageName);
+});
+
+test('actionlint passes the GitHub Actions job', async () => {
+  expect(await run(ROOT, ['actionlint', 'examples/github-actions/spark-jobs.yml'])).toBe('');
+});
