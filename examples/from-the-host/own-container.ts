@@ -1,6 +1,6 @@
 import { Container } from '@cdktf/provider-docker/lib/container';
-import { YarnCluster } from 'cdktf-spark-yarn';
 import { Construct } from 'constructs';
+import { YarnCluster } from 'cdktf-spark-yarn';
 
 /** A container of your own, such as Airflow's, that can submit to the cluster. */
 export function addOrchestrator(scope: Construct, cluster: YarnCluster, image: string): Container {

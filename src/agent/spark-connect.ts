@@ -35,8 +35,9 @@ export async function awaitSparkConnect({ hostname, container }: AwaitSparkConne
     async () => {
       const status = await statusOf(hostname);
       if (status && status.state !== 'dead') lastAlive = performance.now();
-      if (status?.state === 'starting' && (status.lastLines[0] ?? '') !== lastLine)
+      if (status?.state === 'starting' && (status.lastLines[0] ?? '') !== lastLine) {
         say((lastLine = status.lastLines[0]));
+      }
       if (performance.now() - lastAlive < SETTLING_MS * (status ? 1 : 4)) return status?.state === 'started';
       const stopped = { cause: 'The Spark Connect server stopped.', fix: 'Apply again.' };
       throw new Failure({ ...(status?.ending ? JSON.parse(status.ending) : stopped), logs });

@@ -39,8 +39,9 @@ export async function synthesize(project: Project, defaultAppArguments: string[]
 }
 
 function commandOf({ root, app }: Project, tools: string[]): string[] | string {
-  if (!app)
+  if (!app) {
     throw new ClientError(`${path.join(root, 'cdktf.json')} names no "app". Add one, or run: spark-yarn up main.ts`);
+  }
   const file = path.resolve(root, app);
   if (!fs.existsSync(file)) return app;
   if (file.endsWith('.py')) return ['python3', file];

@@ -90,8 +90,9 @@ export class TestJob {
   public async waitFor(text: string | RegExp): Promise<void> {
     const holds = (printed: string) => (typeof text === 'string' ? printed.includes(text) : printed.search(text) >= 0);
     while (!Object.values(this.printed).some(holds)) {
-      if (this.hasEnded)
+      if (this.hasEnded) {
         throw new Error(`The job ended without ${text}:\n${this.printed.stdout}${this.printed.stderr}`);
+      }
       await once(this.events, 'news');
     }
   }

@@ -20,12 +20,12 @@ async function run(cwd: string, command: string[], environment?: StartOptions['e
 }
 
 /** An empty project outside the checkout, with copies of the examples. */
-async function newProject(packages: string[], fields = {}): Promise<string> {
+async function newProject(packages: string[]): Promise<string> {
   const folder = fs.mkdtempSync(path.join(work, 'project-'));
   for (const example of ['word-count', 'testing', 'python']) {
     fs.cpSync(path.join(ROOT, 'examples', example), path.join(folder, example), { recursive: true });
   }
-  fs.writeFileSync(path.join(folder, 'package.json'), JSON.stringify({ private: true, ...fields }));
+  fs.writeFileSync(path.join(folder, 'package.json'), JSON.stringify({ private: true }));
   const compilerOptions = { module: 'node16', target: 'es2022', strict: true, isolatedModules: true, noEmit: true };
   fs.writeFileSync(path.join(folder, 'tsconfig.json'), JSON.stringify({ compilerOptions }));
   if (packages.length > 0) await run(folder, ['npm', 'install', '--no-audit', '--no-fund', ...packages]);
@@ -114,18 +114,22 @@ test('the Python example applies from the wheel', async () => {
   await run(work, [python, '-m', 'pip', 'install', '--no-compile', path.join(dist, 'python', wheel)]);
 
   const folder = await newProject([]);
-  // jsii would otherwise reuse its copy of an earlier build with the same version.
-  await run(folder, [python, 'python/main.py'], { JSII_RUNTIME_PACKAGE_CACHE_ROOT: path.join(work, 'jsii') });
+  await run(folder, [python, 'python/main.py']);
   expect(imageNameIn(folder)).toBe(imageName);
   await expectWordCount(folder);
 });
 
-test('a cdktn app applies, with cdktf as another name for cdktn', async () => {
-  const alias = 'npm:cdktn@0.24.0';
-  const packages = [tarball, 'cdktn@0.24.0', 'constructs@~10.6.0', 'tsx', 'typescript@5', '@types/node@20'];
-  const folder = await newProject(packages, { dependencies: { cdktf: alias }, overrides: { cdktf: alias } });
+test('a cdktn app type-checks and applies, once cdktf is a link to cdktn', async () => {
+  const folder = await newProject(['cdktn@0.24.0', 'constructs@~10.6.0', 'tsx', 'typescript@5', '@types/node@20']);
+  await run(folder, ['npm', 'pkg', 'set', 'dependencies.cdktf=file:node_modules/cdktn', 'overrides.cdktf=$cdktf']);
+  await run(folder, ['npm', 'install', '--no-audit', '--no-fund', tarball]);
   const main = path.join(folder, 'word-count', 'main.ts');
-  fs.writeFileSync(main, fs.readFileSync(main, 'utf8').replace("'cdktf'", "'cdktn'"));
+  const context = "{ context: { targetVersions: { terraform: '>=1.8.0', opentofu: '>=1.7.0' } } }";
+  fs.writeFileSync(
+    main,
+    fs.readFileSync(main, 'utf8').replace("'cdktf'", "'cdktn'").replace('App()', `App(${context})`),
+  );
+  await run(folder, ['npx', 'tsc', '--noEmit', '--strict', '--module', 'node16', '--skipLibCheck', main]);
   await run(folder, ['npx', 'tsx', main]);
   await expectWordCount(folder);
 });

@@ -12,7 +12,12 @@ import { stackFolderOf } from '../../src/testing/discard';
 jest.setTimeout(15 * 60_000);
 
 const cwd = scratch();
-const OWNER = [process.execPath, '--import', pathToFileURL(require.resolve('tsx')).href, path.join(__dirname, 'fixture-owner.ts')];
+const OWNER = [
+  process.execPath,
+  '--import',
+  pathToFileURL(require.resolve('tsx')).href,
+  path.join(__dirname, 'fixture-owner.ts'),
+];
 afterAll(() => fs.rmSync(cwd, { recursive: true }));
 
 function startOwner(TMPDIR?: string) {
@@ -51,7 +56,9 @@ test('a process that is killed in the middle of its apply leaves nothing', async
   const projects = () => fs.readdirSync(temporary).filter((name) => name.startsWith('spark-yarn-test-'));
   let id: string | undefined;
   await eventually(async () => {
-    id ??= projects().map((name) => new Terraform(stackFolderOf(path.join(temporary, name))).localState()?.clusterIds[0])[0];
+    id ??= projects().map(
+      (name) => new Terraform(stackFolderOf(path.join(temporary, name))).localState()?.clusterIds[0],
+    )[0];
     return id && (await listContainers(id)).some(({ kind }) => kind === 'service');
   }, 600);
   owner.kill();
@@ -64,7 +71,9 @@ test('a warm cluster serves the next run, until it is taken down', async () => {
   const first = await run();
   try {
     expect(await run()).toEqual({ ...first, visits: 2 });
-    expect((await complete([process.execPath, CLI, 'prune', first.id])).stdout).toContain(`Kept ${first.id}: it belongs`);
+    expect((await complete([process.execPath, CLI, 'prune', first.id])).stdout).toContain(
+      `Kept ${first.id}: it belongs`,
+    );
   } finally {
     await complete([process.execPath, CLI, 'down', '-C', '.spark-yarn/warm/daily-1'], { cwd });
   }

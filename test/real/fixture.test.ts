@@ -7,7 +7,12 @@ import { TestCluster } from '../../src/testing';
 
 jest.setTimeout(15 * 60_000);
 
-const folder = scratch({ 'sleeper.py': SLEEPER, 'broken.py': 'import no_such_module\n', 'data/b/2': 'two', 'data/1': '' });
+const folder = scratch({
+  'sleeper.py': SLEEPER,
+  'broken.py': 'import no_such_module\n',
+  'data/b/2': 'two',
+  'data/1': '',
+});
 const python = (name: string) => SparkCode.fromPythonFile(path.join(folder, name));
 const scheduler = new FairScheduler();
 const etl = scheduler.addQueue('etl', { weight: 3 });
@@ -52,7 +57,9 @@ test('a job runs on the nodes that are left, and reports its containers as YARN 
     { node: 'workers-2', memoryMb: 1024, vcores: 1, isApplicationMaster: true },
     { node: 'workers-2', memoryMb: 2048, vcores: 1, isApplicationMaster: false },
   ]);
-  expect(await cluster.applications()).toMatchObject([{ id: job.applicationId, user: 'ada', finalStatus: 'SUCCEEDED' }]);
+  expect(await cluster.applications()).toMatchObject([
+    { id: job.applicationId, user: 'ada', finalStatus: 'SUCCEEDED' },
+  ]);
 
   await cluster.startNode('workers-1');
   expect((await cluster.nodes()).map(({ state }) => state)).toEqual(['RUNNING', 'RUNNING']);

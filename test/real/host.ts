@@ -31,7 +31,9 @@ export function remainsOf(id: string): string[] {
     ['network', 'ls', '--format', '{{.Name}}'],
   ];
   return listings.flatMap((ls) =>
-    execFileSync('docker', [...ls, '--filter', `name=spark-yarn-${id}`], { encoding: 'utf8' }).split('\n').filter(Boolean),
+    execFileSync('docker', [...ls, '--filter', `name=spark-yarn-${id}`], { encoding: 'utf8' })
+      .split('\n')
+      .filter(Boolean),
   );
 }
 

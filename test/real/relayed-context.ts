@@ -15,8 +15,9 @@ export async function relayedContext(folder: string) {
     for (const [from, to] of [
       [caller, upstream],
       [upstream, caller],
-    ])
+    ]) {
       from.on('error', () => to.destroy()).pipe(to);
+    }
   });
   await once(server.listen(socket), 'listening');
 

@@ -94,8 +94,9 @@ export async function down(options: ApplyOptions): Promise<void> {
   if (stateFile) forgetState(stateFile, state.clusterIds);
   project.forgetApp();
   if (project.isDefault) {
-    for (const own of [project.outdir, stateFile!, `${stateFile}.backup`])
+    for (const own of [project.outdir, stateFile!, `${stateFile}.backup`]) {
       fs.rmSync(own, { recursive: true, force: true });
+    }
     if (fs.readdirSync(project.root).length === 1) fs.rmSync(project.root, { recursive: true });
   }
   console.log('\nRemoved.');

@@ -42,8 +42,9 @@ export class Progress {
     const part = hook && this.parts.get(this.partOf(hook.resource.addr));
     if (!part) return;
     if (type === 'provision_progress') this.hear(part, hook.resource.addr, hook.output ?? '');
-    if (type === 'apply_start' && part.state === 'waiting')
+    if (type === 'apply_start' && part.state === 'waiting') {
       [part.state, part.startedAt] = ['working', performance.now()];
+    }
     if (type === 'apply_errored') [part.state, part.endedAt] = ['failed', performance.now()];
     if (type === 'apply_complete' && --part.stepsLeft === 0) [part.state, part.endedAt] = ['done', performance.now()];
     this.display.update(part);
