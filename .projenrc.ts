@@ -73,7 +73,7 @@ const project = new cdktf.ConstructLibraryCdktf({
       },
     },
   },
-  gitignore: ['/bundles/', ...LEFT_BY_RUNS],
+  gitignore: ['/bundles/', '/examples/java/target/', ...LEFT_BY_RUNS],
 });
 
 project.package.addField('exports', {

@@ -60,13 +60,10 @@ export class HdfsFile extends Construct {
       );
     }
     const path = String(props.path).replace(/^hdfs:\/\/(?=\/)/, '');
-    check.matching(
-      'path',
-      path,
-      /^\/[^:]*[^:/][^:]*$/,
-      'Use an absolute path below the root with no ":", such as "/data/in".',
-    );
     this.path = Token.isUnresolved(path) ? path : posix.normalize(path).replace(/\/$/, '');
+    if (!Token.isUnresolved(path) && !/^\/[^:]+$/.test(this.path)) {
+      check.fail('path', props.path, 'Use an absolute path below the root with no ":", such as "/data/in".');
+    }
     this.uri = `hdfs://${this.path}`;
 
     const upload = {

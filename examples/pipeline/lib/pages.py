@@ -1,0 +1,5 @@
+from urllib.parse import urlsplit
+
+
+def page_of(address: str) -> str:
+    return urlsplit(address).path.lower().rstrip("/")

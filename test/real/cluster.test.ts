@@ -1,0 +1,214 @@
+import * as http from 'node:http';
+import * as path from 'node:path';
+import { text } from 'node:stream/consumers';
+import { TerraformOutput, TerraformStack, TerraformVariable } from 'cdktf';
+import { diagnosisOf, docker, DRIVER_ONLY, expectSuccess, python, ROOT, serviceIds } from './support';
+import { SMALL, TEST_MS, WITH_BUILD_MS } from './support';
+import { HdfsFile, NodeManagerGroupOptions, Size, SparkCode, SparkJob, YarnCluster } from '../../src';
+import { TestCluster, TestStack } from '../../src/testing';
+
+jest.setTimeout(TEST_MS);
+
+const AWKWARD = `\${var.x} $\${y} %{ if z } "double" 'single' <a>&amp;</a> \\n back\\slash e\u0301 日本 😀\nsecond line`;
+const VARIABLE = `from a variable: ${AWKWARD}`;
+
+interface Changes {
+  readonly workers?: number;
+  readonly extra?: NodeManagerGroupOptions;
+  readonly lateJob?: string;
+}
+
+const declare =
+  ({ workers = 2, extra, lateJob }: Changes = {}) =>
+  (stack: TerraformStack) => {
+    const variable = new TerraformVariable(stack, 'text', { type: 'string' }).stringValue;
+    const cluster = new YarnCluster(stack, 'Cluster', {
+      nodeManagers: { workers: { count: workers }, ...(extra && { extra }) },
+      hadoopProperties: { 'spark.test.literal': AWKWARD, 'spark.test.variable': `$${variable}}` },
+    });
+    const code = SparkCode.fromPythonFile(path.join(ROOT, 'examples/word-count/wordcount.py'));
+    const job = new SparkJob(stack, 'WordCount', { cluster, code, executorMemory: Size.mebibytes(512) });
+    new TerraformOutput(stack, 'counts', { value: job.output });
+    new TerraformOutput(stack, 'application', { value: job.applicationId });
+    new TerraformOutput(stack, 'image', { value: cluster.imageName });
+    new HdfsFile(stack, 'Text', { cluster, path: '/tmp/a b&c%41#é.txt', content: AWKWARD + variable });
+    if (lateJob) new SparkJob(stack, 'Late', { cluster, ...DRIVER_ONLY, maxAttempts: 1, code: python('late', lateJob) });
+  };
+
+let stack: TestStack;
+let cluster: TestCluster;
+let outputs: Record<string, unknown>;
+
+beforeAll(async () => {
+  stack = await TestStack.start(declare(), { variables: { text: VARIABLE } });
+  cluster = TestCluster.of(stack);
+  outputs = await stack.outputs();
+}, WITH_BUILD_MS);
+afterAll(() => stack?.stop());
+
+function request(resource: string, headers: http.OutgoingHttpHeaders, method = 'GET') {
+  return new Promise<{ status?: number; body: string }>((resolve, reject) => {
+    const answered = async (reply: http.IncomingMessage) => resolve({ status: reply.statusCode, body: await text(reply) });
+    http.request(cluster.webUrl + resource, { headers, method }, answered).on('error', reject).end();
+  });
+}
+
+describe('a new cluster', () => {
+  test('counts words in cluster mode, and shows the counts in the apply', () => {
+    expect(outputs.counts).toBe('hello 2\nspark 2\non 1\ntutorial 1\nworld 1\nyarn 1\n');
+    expect(stack.lastApply!.output).toMatch(/WordCount\w* \(local-exec\): hello 2$/m);
+  });
+
+  test('takes Spark from the archive, and shuffles through the external service', async () => {
+    const submitLog = (await cluster.exec(['sh', '-c', 'cat /var/lib/cluster/jobs/job-wordcount-*.log'])).stdout;
+    expect(submitLog).toMatch(/Not copying hdfs:\S*\/spark\/spark-libs.jar/);
+    expect(submitLog).not.toContain('__spark_libs__');
+    const nodeLogs = ['1', '2'].map((n) => docker('logs', cluster.containerName(`nodemanager-workers-${n}`)));
+    expect(nodeLogs.join('\n')).toContain(`Registered executor AppExecId[appId=${outputs.application}`);
+  });
+
+  test("has an archive that holds exactly the image's jars", async () => {
+    const compare = `
+import io, pathlib, subprocess, zipfile
+archive = zipfile.ZipFile(io.BytesIO(subprocess.check_output("hdfs dfs -cat /spark/spark-libs.jar", shell=True)))
+jars = {jar.name: jar for jar in pathlib.Path("/opt/spark/jars").glob("*.jar")}
+print(len(jars) > 100, set(archive.namelist()) == set(jars), all(archive.read(n) == jars[n].read_bytes() for n in jars))`;
+    expect((await cluster.exec(['python3', '-c', compare])).stdout).toBe('True True True\n');
+  });
+
+  test('plans nothing the second time', async () => {
+    expect(await stack.plan()).toEqual({ isEmpty: true, changes: {} });
+  });
+
+  test('prints its versions at every start, and runs nothing as root', () => {
+    expect(stack.lastApply!.output).toMatch(/Hadoop 3\.5\.0, Spark 4\.1\.4, Java 17\.[\d.]+, Python 3\./);
+    const users = docker('inspect', '--format', '{{.Config.User}}', ...Object.values(serviceIds(cluster)));
+    expect(new Set(users.split('\n'))).toEqual(new Set(['hdfs', 'yarn', 'mapred', 'spark']));
+  });
+
+  test('passes awkward text on unchanged, also from a variable', async () => {
+    expect(await cluster.hdfs.read('/tmp/a b&c%41#é.txt')).toBe(AWKWARD + VARIABLE);
+    const valueOf = async (key: string) =>
+      JSON.parse((await request(`/conf?name=${key}`, { accept: 'application/json' })).body).property.value;
+    expect(await valueOf('spark.test.literal')).toBe(AWKWARD);
+    expect(await valueOf('spark.test.variable')).toBe(`$${VARIABLE}}`);
+  });
+
+  test.each([
+    [['hadoop', 'version'], /^Hadoop 3\.5\.0/],
+    [['hadoop', 'fs', '-ls', '/spark'], /spark-libs\.jar/],
+    [['hdfs', '--loglevel', 'WARN', 'dfs', '-ls', '-d', '/user/spark'], /^drwxr-xr-x +- spark /],
+    [['hdfs', 'getconf', '-confKey', 'yarn.log-aggregation.retain-seconds'], /^604800/],
+    [['mapred', 'job', '-list'], /Total jobs:0/],
+    [['yarn', 'application', '-list', '-appStates', 'FINISHED'], /_0001\s+wordcount\.py\s+SPARK\s+spark/],
+    [['yarn', 'node', '-list'], /Total Nodes:2/],
+    [['yarn', 'node', '-status', 'cluster-nodemanager-workers-1:8041'], /Node-State : RUNNING/],
+    [['yarn', 'queue', '-status', 'default'], /State : RUNNING/],
+  ])('runs %j', async (command, expected) => {
+    expect(await cluster.exec(command)).toMatchObject({ status: 0, stdout: expect.stringMatching(expected) });
+  });
+
+  test('gives the status and the logs of a finished application', async () => {
+    const id = outputs.application as string;
+    expect((await cluster.exec(['yarn', 'application', '-status', id])).stdout).toContain('Final-State : SUCCEEDED');
+    expect((await cluster.exec(['yarn', 'logs', '-applicationId', id])).stdout).toContain('hello 2');
+    const executor = `${id.replace('application', 'container')}_01_000002`;
+    const { stdout } = await cluster.exec(['yarn', 'logs', '-applicationId', id, '-containerId', executor]);
+    expect(stdout).toContain('Starting executor ID');
+    expect(stdout).not.toContain('hello 2');
+  });
+
+  test("loads most of an executor's classes from the class-data archive, and its jars from YARN's copy", async () => {
+    const code = python(
+      'classes',
+      "log = sc.range(1, numSlices=1).map(lambda _: open('classes.txt').read()).first()",
+      "print([line.split('source: ')[1] for line in log.splitlines() if ' org.apache.spark.SparkEnv ' in line])",
+      "print('/filecache/' in os.path.realpath('/proc/%d/fd/9' % os.getppid()))",
+    );
+    const executorJavaOptions = ['-Xlog:class+load:file=classes.txt', '-XX:+UseParallelGC'];
+    const { output } = await cluster.submit({ ...SMALL, code, executorJavaOptions });
+    expect(output).toBe("['shared objects file']\nTrue\n");
+  });
+});
+
+describe('the web proxy', () => {
+  test('is the only published port, on loopback', () => {
+    const bindings = Object.values(serviceIds(cluster)).map((id) => docker('port', id));
+    expect(bindings.filter(Boolean)).toEqual([`8080/tcp -> ${cluster.webUrl.replace('http://', '')}`]);
+    expect(outputs.cluster_web_url).toMatch(/^http:\/\/127\.0\.0\.1:\d+$/);
+  });
+
+  test('serves WebHDFS with its redirects, and leaves the data alone', async () => {
+    const file = `${cluster.webUrl}/webhdfs/v1/tmp/page.html?user.name=spark`;
+    const body = '<a href="http://cluster-namenode:9870/">';
+    expect((await fetch(`${file}&op=CREATE`, { method: 'PUT', body })).status).toBe(201);
+    expect(await (await fetch(`${file}&op=OPEN`)).text()).toBe(body);
+  });
+
+  test.each([
+    [{ host: 'rebound.example' }, 403],
+    [{ host: '127.0.0.1.example' }, 403],
+    [{ origin: 'http://page.example' }, 403],
+    [{ origin: 'null' }, 403],
+    [{ origin: 'http://127.0.0.1:1' }, 403],
+    [{ 'sec-fetch-site': 'cross-site' }, 403],
+    [{}, 200],
+  ])('answers a new application with %j by %i', async (headers, status) => {
+    expect((await request('/ws/v1/cluster/apps/new-application?user.name=spark', headers, 'POST')).status).toBe(status);
+  });
+
+  test("reaches only the cluster's web ports", async () => {
+    expect((await request('/cluster-namenode:8020/', {})).status).toBe(404);
+    expect((await request('/localhost:8080/', {})).status).toBe(404);
+  });
+});
+
+describe('changes', () => {
+  test('a new NodeManager replaces no other daemon and reruns no job', async () => {
+    const [before, applications] = [serviceIds(cluster), await cluster.applications()];
+    expectSuccess(await stack.apply(declare({ workers: 3 })));
+    expect(serviceIds(cluster)).toEqual({ ...before, 'nodemanager-workers-3': expect.any(String) });
+    expect((await cluster.nodes()).map(({ state }) => state)).toEqual(['RUNNING', 'RUNNING', 'RUNNING']);
+    expect(await cluster.applications()).toHaveLength(applications.length);
+  });
+
+  test('a shuffle service that cannot start fails the apply with the log, and a removed node stops counting', async () => {
+    const result = await stack.apply(declare({ extra: { properties: { 'spark.shuffle.service.port': '8041' } } }));
+    const { cause, logs } = diagnosisOf(result);
+    expect(cause).toMatch(/^NodeManager extra-1 exited with status \d+: .*BindException/);
+    expect(logs).toBe(`docker logs ${cluster.containerName('nodemanager-extra-1')}`);
+    expect(result.output).toContain('The last lines of NodeManager extra-1');
+    expect((await cluster.nodes()).find(({ name }) => name === 'workers-3')?.state).toBe('SHUTDOWN');
+  });
+
+  test('an unhealthy node fails the apply with its health report', async () => {
+    const properties = { 'yarn.nodemanager.disk-health-checker.min-free-space-per-disk-mb': '999999999' };
+    const { cause } = diagnosisOf(await stack.apply(declare({ extra: { properties } })));
+    expect(cause).toMatch(/^NodeManager extra-1 is unhealthy: .*usable space is below/);
+  });
+
+  test("the next apply carries on, and a failing job fails it with the job's own error", async () => {
+    const result = await stack.apply(declare({ lateJob: "raise ValueError('bad row 7')" }));
+    expect(result.output).toContain('The cluster is ready.');
+    const { cause, fix, logs } = diagnosisOf(result);
+    expect(cause).toBe('ValueError: bad row 7 (late.py, line 4)');
+    expect(fix).toContain('late.py, line 4');
+    expect(docker(...logs!.split(' ').slice(1))).toContain('bad row 7');
+    expect(result.output.trim()).toMatch(/Cause: ValueError[^]*\nFix: [^]*\nLogs: [^]*application_\d+_\d+$/);
+  });
+
+  test('the apply after that runs only the mended job', async () => {
+    const output = expectSuccess(await stack.apply(declare({ lateJob: "print('mended')" })));
+    expect(output).toMatch(/Late\w* \(local-exec\): mended$/m);
+    expect(output).not.toMatch(/WordCount\w* \(local-exec/);
+  });
+
+  test('a destroy leaves no container, network or volume, and keeps the image', async () => {
+    const name = ['--quiet', '--filter', `name=${cluster.containerName('')}`];
+    const left = () => [docker('ps', '--all', ...name), docker('network', 'ls', ...name), docker('volume', 'ls', ...name)];
+    expect(left()).not.toContain('');
+    expectSuccess(await stack.destroy());
+    expect(left()).toEqual(['', '', '']);
+    expect(docker('images', '--quiet', outputs.image as string)).not.toBe('');
+  });
+});

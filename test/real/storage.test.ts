@@ -1,0 +1,136 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import { randomBytes, randomUUID } from 'node:crypto';
+import * as fs from 'node:fs';
+import * as path from 'node:path';
+import { TerraformStack } from 'cdktf';
+import { diagnosisOf, docker, eventually, expectSuccess, scratchFile, serviceIds } from './support';
+import { TEST_MS, WITH_BUILD_MS } from './support';
+import { HdfsOptions, Size, YarnCluster, YarnClusterProps } from '../../src';
+import { TestCluster, TestStack } from '../../src/testing';
+
+jest.setTimeout(TEST_MS);
+
+const KEPT = `spark-yarn-test-kept-${randomUUID()}`;
+// Twelve blocks with one copy each, so that each of two DataNodes all but surely has some.
+const DATA = randomBytes(12 << 20);
+
+const declare =
+  (hdfs: HdfsOptions, props: YarnClusterProps = {}) =>
+  (stack: TerraformStack) =>
+    new YarnCluster(stack, 'Cluster', {
+      hdfs: { replication: 1, blockSize: Size.mebibytes(1), ...hdfs },
+      nodeManagers: {},
+      history: { spark: false, mapReduce: false },
+      ...props,
+    });
+
+let stack: TestStack;
+let cluster: TestCluster;
+let identity: string;
+
+const onNameNode = (script: string) => docker('exec', cluster.containerName('namenode'), 'sh', '-c', script);
+const currentIdentity = () => onNameNode('grep ID= /var/lib/hdfs/data/namenode/current/VERSION | sort');
+const exists = (volume: string) => docker('volume', 'ls', '--quiet', '--filter', `name=${volume}`) !== '';
+
+async function expectIntact(): Promise<void> {
+  expect((await cluster.hdfs.readBytes('data')).equals(DATA)).toBe(true);
+  expect(currentIdentity()).toBe(identity);
+}
+
+beforeAll(async () => {
+  stack = await TestStack.start(declare({ dataNodes: 2 }));
+  cluster = TestCluster.of(stack);
+  await cluster.hdfs.write('data', DATA);
+  identity = currentIdentity();
+}, WITH_BUILD_MS);
+
+afterAll(async () => {
+  await stack?.stop();
+  spawnSync('docker', ['volume', 'rm', KEPT]);
+});
+
+test('a new cluster has an identity of its own, not that of the template it was made from', () => {
+  const template = onNameNode('grep ID= /opt/spark-yarn/hdfs-template/namenode/current/VERSION').split('\n');
+  expect(template).toHaveLength(3);
+  for (const line of template) expect(identity).not.toContain(line);
+});
+
+test('files survive a restart of the containers, with no apply', async () => {
+  docker('restart', ...Object.values(serviceIds(cluster)));
+  await eventually(expectIntact);
+});
+
+test('files survive kill -9 of the NameNode, and a stop of everything else', async () => {
+  await cluster.hdfs.write('last', 'written just before');
+  spawnSync('docker', ['exec', cluster.containerName('namenode'), 'pkill', '-9', 'java']);
+  docker('stop', ...Object.values(serviceIds(cluster)));
+  expectSuccess(await stack.apply());
+  await expectIntact();
+  expect(await cluster.hdfs.read('last')).toBe('written just before');
+});
+
+test('a moved project has the same cluster, and nothing to change', async () => {
+  const moved = `${stack.folder}-moved`;
+  fs.renameSync(stack.folder, moved);
+  try {
+    const folder = path.join(moved, path.relative(stack.folder, stack.stackFolder));
+    const plan = execFileSync(process.env.TERRAFORM ?? 'terraform', ['plan', '-no-color'], { cwd: folder });
+    expect(`${plan}`).toContain('No changes.');
+  } finally {
+    fs.renameSync(moved, stack.folder);
+  }
+});
+
+test('fewer DataNodes lose no block, and keeping the data on a live cluster loses nothing', async () => {
+  const output = expectSuccess(await stack.apply(declare({ dataNodes: 1, keepDataAs: KEPT })));
+  expect(output).toMatch(/Handing the [1-9]\d* blocks of datanode-2 to datanode-1/);
+  await expectIntact();
+  expect(onNameNode('hdfs fsck /')).toContain("The filesystem under path '/' is HEALTHY");
+});
+
+test('a second cluster cannot open kept data that is in use', async () => {
+  const second = new TestStack();
+  try {
+    const { cause } = diagnosisOf(await second.apply(declare({ keepDataAs: KEPT })));
+    expect(cause).toBe(`The volume "${KEPT}" is in use by another cluster's NameNode.`);
+  } finally {
+    await second.stop();
+  }
+});
+
+test('kept data outlives a destroy, and a Hadoop that cannot open it refuses and leaves it intact', async () => {
+  const image = docker('inspect', '--format', '{{.Image}}', cluster.containerName('namenode'));
+  const onVolume = (script: string) =>
+    docker('run', '--rm', '--network=none', '--user=hdfs', `--volume=${KEPT}:/v`, image, 'sh', '-c', script);
+  const checksum = () => onVolume('find /v -type f ! -name "blk_*" | sort | xargs cksum; find /v | sort');
+  expectSuccess(await stack.destroy());
+  expect(exists(KEPT)).toBe(true);
+
+  onVolume('sed -i.original s/^layoutVersion=.*/layoutVersion=-99/ /v/data/namenode/current/VERSION');
+  const before = checksum();
+  const { cause, fix } = diagnosisOf(await stack.apply());
+  expect(cause).toMatch(/namenode data on the kept volume has layout version -99, and Hadoop 3.5.0 uses -\d+/);
+  expect(fix).toContain('image.hadoopVersion');
+  expect(checksum()).toBe(before);
+  onVolume('mv /v/data/namenode/current/VERSION.original /v/data/namenode/current/VERSION');
+});
+
+test('a new cluster opens the kept data with another image, and replaces the archive', async () => {
+  const image = { jars: [scratchFile('extra.jar', Buffer.from(`504b0506${'00'.repeat(18)}`, 'hex'))] };
+  const hdfs = { keepDataAs: KEPT, blockSize: Size.mebibytes(128) };
+  const output = expectSuccess(await stack.apply(declare(hdfs, { image })));
+  cluster = TestCluster.of(stack);
+  expect(output).not.toContain('Formatting HDFS');
+  expect(output).toContain('Uploading /spark/spark-libs.jar');
+  await expectIntact();
+  expect((await cluster.hdfs.list('/spark')).map(({ name }) => name)).toEqual(['spark-libs.jar']);
+  const listing = await cluster.exec(['sh', '-c', 'hdfs dfs -cat /spark/spark-libs.jar | tail -c 100000']);
+  expect(listing.stdout).toContain('extra.jar');
+});
+
+test('without the prop the data moves back, also with tuning off', async () => {
+  const output = expectSuccess(await stack.apply(declare({ blockSize: Size.mebibytes(128), properties: { 'dfs.namenode.safemode.extension': '0' } }, { tuning: false })));
+  expect(output).toContain(`Moving HDFS's data back from the volume ${KEPT}`);
+  await expectIntact();
+  expect(onNameNode('ps -o args= -C java')).not.toMatch(/tuning|SharedArchiveFile/);
+});
