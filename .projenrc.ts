@@ -39,7 +39,12 @@ const project = new cdktf.ConstructLibraryCdktf({
   jsiiVersion: '~5.9.0',
   typescriptVersion: '~5.9.0',
   tsconfig: { compilerOptions: { stripInternal: false, types: ['node'] } },
-  tsconfigDev: { compilerOptions: { types: ['node', 'jest'] } },
+  tsconfigDev: {
+    compilerOptions: {
+      types: ['node', 'jest'],
+      paths: { 'cdktf-spark-yarn': ['../src'], 'cdktf-spark-yarn/testing': ['../src/testing'] },
+    },
+  },
 
   cdktfVersion: '^0.21.0',
   constructsVersion: '^10.5.0',
@@ -62,7 +67,7 @@ const project = new cdktf.ConstructLibraryCdktf({
 
   prettier: true,
   prettierOptions: { settings: { printWidth: 120, singleQuote: true } },
-  eslintOptions: { dirs: ['src'], devdirs: ['test', 'examples', 'projenrc'], commandOptions: { fix: false } },
+  eslintOptions: { dirs: ['src'], devdirs: ['test', 'examples', 'projenrc', 'bench'], commandOptions: { fix: false } },
   jestOptions: {
     junitReporting: false,
     jestConfig: {
@@ -83,7 +88,16 @@ project.package.addField('exports', {
   './.jsii': './.jsii',
 });
 project.package.addField('typesVersions', { '*': { testing: ['lib/testing/index.d.ts'] } });
-const development = ['/.ci/', '/docs/', '/examples/', '/scripts/', '/cdktf.json', '/lib/agent/', '/lib/cli/'];
+const development = [
+  '/.ci/',
+  '/bench/',
+  '/docs/',
+  '/examples/',
+  '/scripts/',
+  '/cdktf.json',
+  '/lib/agent/',
+  '/lib/cli/',
+];
 for (const unpacked of [...development, ...LEFT_BY_RUNS]) project.addPackageIgnore(unpacked);
 
 const bundle = project.addTask('bundle', {
@@ -93,6 +107,7 @@ const bundle = project.addTask('bundle', {
 project.compileTask.spawn(bundle);
 project.tasks.addEnvironment('JSII_SILENCE_WARNING_END_OF_LIFE_NODE_VERSION', '20'); // Node 20 is still supported here
 // An install from a git URL has no `lib` until `prepare` has run.
+project.setScript('bench', 'scripts/bench');
 project.setScript('prepare', 'projen compile');
 
 enforceLayers(project.eslint!);
@@ -103,13 +118,9 @@ project.eslint!.addOverride({
 project.eslint!.addRules({ 'import/no-unresolved': ['error', { ignore: ['^cdktf-spark-yarn'] }] });
 project.eslint!.addRules({ '@typescript-eslint/no-explicit-any': 'error', 'no-bitwise': 'off' });
 
-new JsonFile(project, 'examples/tsconfig.json', {
-  obj: {
-    extends: '../test/tsconfig.json',
-    compilerOptions: { paths: { 'cdktf-spark-yarn': ['../src'], 'cdktf-spark-yarn/testing': ['../src/testing'] } },
-    include: ['**/*.ts'],
-  },
-});
+for (const folder of ['bench', 'examples']) {
+  new JsonFile(project, `${folder}/tsconfig.json`, { obj: { extends: '../test/tsconfig.json', include: ['**/*.ts'] } });
+}
 new JsonFile(project, 'cdktf.json', {
   marker: false,
   obj: { language: 'typescript', app: 'npx tsx examples/word-count/main.ts', sendCrashReports: false },

@@ -1,7 +1,15 @@
 // MapReduce beside Spark, on the same queues. First run `mvn package` in ../java.
 import * as path from 'node:path';
 import { App, TerraformStack } from 'cdktf';
-import { Capacity, CapacityScheduler, HdfsFile, MapReduceJob, SparkCode, SparkJob, YarnCluster } from 'cdktf-spark-yarn';
+import {
+  Capacity,
+  CapacityScheduler,
+  HdfsFile,
+  MapReduceJob,
+  SparkCode,
+  SparkJob,
+  YarnCluster,
+} from 'cdktf-spark-yarn';
 
 const scheduler = new CapacityScheduler({ maximumAmResourcePercent: 0.5 });
 const legacy = scheduler.addQueue('legacy', { capacity: Capacity.percent(50), userLimitFactor: 2 });

@@ -17,14 +17,22 @@ const blocksOf = (dataNode: number) => `${data}/datanode-${dataNode}/current/BP-
 
 function addReplica(dataNode: number, block: string, generation: number): void {
   fs.mkdirSync(blocksOf(dataNode), { recursive: true });
-  for (const name of [block, `${block}_${generation}.meta`]) fs.writeFileSync(`${blocksOf(dataNode)}/${name}`, `from ${dataNode}`);
+  for (const name of [block, `${block}_${generation}.meta`]) {
+    fs.writeFileSync(`${blocksOf(dataNode)}/${name}`, `from ${dataNode}`);
+  }
 }
 
 test('the first DataNode gets the newest copy of each block of those that are gone', () => {
   addReplica(1, 'blk_1', 1001);
   addReplica(1, 'blk_2', 1009);
   addReplica(2, 'blk_4', 1004);
-  for (const [block, generation] of [['blk_1', 1005], ['blk_2', 1002], ['blk_3', 1003]] as const) addReplica(10, block, generation);
+  for (const [block, generation] of [
+    ['blk_1', 1005],
+    ['blk_2', 1002],
+    ['blk_3', 1003],
+  ] as const) {
+    addReplica(10, block, generation);
+  }
   adoptRetiredDataNodes(data, 2);
 
   expect(fs.readdirSync(data)).toEqual(['datanode-1', 'datanode-2']);

@@ -4,8 +4,16 @@ import { DockerProvider } from '@cdktf/provider-docker/lib/provider';
 import { Lazy, LocalBackend, TerraformStack, TerraformVariable } from 'cdktf';
 import * as fc from 'fast-check';
 import { localFile, synthesize } from './synthesis';
-import { Capacity, CapacityScheduler, HadoopVersion, Size, SparkDefaults, SparkVersion } from '../../src';
-import { YarnCluster, YarnClusterProps } from '../../src';
+import {
+  Capacity,
+  CapacityScheduler,
+  HadoopVersion,
+  Size,
+  SparkDefaults,
+  SparkVersion,
+  YarnCluster,
+  YarnClusterProps,
+} from '../../src';
 import { labelFor } from '../../src/cluster/names';
 
 const cluster = (props: YarnClusterProps = {}) => synthesize((stack) => new YarnCluster(stack, 'Cluster', props));
@@ -22,9 +30,11 @@ test('the default cluster warns of nothing, and is the same wherever it is synth
 
 test('the resources that hold data keep their addresses and names', () => {
   const { resource } = cluster().json;
-  expect(Object.keys(resource.terraform_data)).toEqual(expect.arrayContaining(['Cluster_Identity_E66962C5', 'Cluster_Hdfs_LastKeptVolume_2422F621']));
+  expect(Object.keys(resource.terraform_data)).toEqual(
+    expect.arrayContaining(['Cluster_Identity_E66962C5', 'Cluster_Hdfs_LastKeptVolume_2422F621']),
+  );
   const id = '${substr(terraform_data.Cluster_Identity_E66962C5.id, 0, 8)}';
-  expect(resource.docker_volume['Cluster_Hdfs_Volume_72594630']).toMatchObject({
+  expect(resource.docker_volume.Cluster_Hdfs_Volume_72594630).toMatchObject({
     name: `spark-yarn-${id}-hdfs`,
     labels: [
       { label: 'cdktf-spark-yarn.cluster', value: id },
@@ -41,8 +51,14 @@ describe('bad props', () => {
     [{ nodeManagers: { big: { count: 1.5 } } }, 'dev/Cluster/NodeManagers/big: count is 1.5. Use a whole number'],
     [{ nodeManagers: { big: { vcores: NaN } } }, 'vcores is NaN.'],
     [{ nodeManagers: { big: { memory: 4096 as never } } }, 'memory is 4096. Use a Size, such as Size.gibibytes(4).'],
-    [{ nodeManagers: { big: { memory: Size.kibibytes(1500) } } }, 'memory: 1.46484375 is not a whole number of mebibytes'],
-    [{ nodeManagers: { big: { memory: Size.mebibytes(512) } } }, 'YARN shuts down a node below its minimum allocation of 1024'],
+    [
+      { nodeManagers: { big: { memory: Size.kibibytes(1500) } } },
+      'memory: 1.46484375 is not a whole number of mebibytes',
+    ],
+    [
+      { nodeManagers: { big: { memory: Size.mebibytes(512) } } },
+      'YARN shuts down a node below its minimum allocation of 1024',
+    ],
     [{ nodeManagers: { big: { label: 'a b' } } }, 'label is "a b". YARN takes up to 255 letters'],
     [{ users: { 'a;b': {} } }, 'a key of users is "a;b". Use up to 64 letters'],
     [{ users: { ann: { groups: ['x,y'] } } }, 'a group of ann is "x,y".'],
@@ -91,7 +107,10 @@ describe('raw properties', () => {
       hadoopProperties: { [key]: '2048' },
       hdfs: { replication: 1, properties: { 'dfs.replication': '2' } },
       nodeManagers: { a: { memory: Size.gibibytes(8) }, b: { properties: { [key]: '3072' } } },
-      resourceManager: { minimumAllocation: Size.mebibytes(512), properties: { 'yarn.scheduler.minimum-allocation-mb': '256' } },
+      resourceManager: {
+        minimumAllocation: Size.mebibytes(512),
+        properties: { 'yarn.scheduler.minimum-allocation-mb': '256' },
+      },
     });
     expect(['a', 'b'].map((group) => spec(`nodemanager-${group}`).hadoopProperties[key])).toEqual(['2048', '3072']);
     expect(spec('ready').hadoopProperties['dfs.replication']).toBe('2');
@@ -101,7 +120,9 @@ describe('raw properties', () => {
   test('an unknown key gets a warning with the nearest real one, which is printed too', () => {
     const hadoopProperties = { 'dfs.replicaton': '1', 'hadoop.proxyuser.hue.hosts': '*', 'fs.s3a.endpoint': 'x' };
     const { warnings } = cluster({ hadoopProperties });
-    expect(warnings).toEqual(['Hadoop has no property "dfs.replicaton", and would ignore it. The nearest is "dfs.replication".']);
+    expect(warnings).toEqual([
+      'Hadoop has no property "dfs.replicaton", and would ignore it. The nearest is "dfs.replication".',
+    ]);
     expect(console.warn).toHaveBeenCalledWith(`Warning: dev/Cluster: ${warnings[0]}`);
   });
 
@@ -127,7 +148,10 @@ describe('what a change replaces', () => {
   test('a larger group of nodes: only itself and the readiness check', () => {
     const workers = { count: 2 };
     const large = { memory: Size.gibibytes(64), vcores: 32 };
-    expect(changed({ nodeManagers: { workers } }, { nodeManagers: { workers, large } })).toEqual(['NodeManagers_large_1', 'Ready']);
+    expect(changed({ nodeManagers: { workers } }, { nodeManagers: { workers, large } })).toEqual([
+      'NodeManagers_large_1',
+      'Ready',
+    ]);
   });
 
   test('a layout or a scheduling setting: only the task that hands it over', () => {
@@ -145,7 +169,11 @@ describe('what a change replaces', () => {
 
 describe('names and text', () => {
   test('any two texts give distinct, legal labels', () => {
-    const text = fc.oneof(fc.string({ unit: 'binary' }), fc.stringMatching(/^[a-cA-C_ -]{0,3}$/), fc.string({ minLength: 70, maxLength: 99 }));
+    const text = fc.oneof(
+      fc.string({ unit: 'binary' }),
+      fc.stringMatching(/^[a-cA-C_ -]{0,3}$/),
+      fc.string({ minLength: 70, maxLength: 99 }),
+    );
     const property = fc.property(text, text, (a, b) => {
       const [first, second] = [a, b].map((each) => labelFor(each, /^[a-z][a-z0-9]{0,15}$/));
       expect(first).toMatch(/^[a-z]([a-z0-9-]{0,21}[a-z0-9])?$/);
@@ -212,9 +240,21 @@ describe('the image', () => {
   const tag = (image: YarnClusterProps['image'], props = {}) => cluster({ image, ...props }).imageName();
 
   test('has a tag that follows what it is built from, and not settings or mirrors', () => {
-    const file = (content: string) => ({ files: { '/etc/hive/conf': path.dirname(localFile('hive/site.xml', content)) } });
-    const variants = [{}, { sparkVersion: SparkVersion.V3_5 }, { hadoopVersion: HadoopVersion.V3_4 }, { pipPackages: ['six'] }];
-    const tags = [...variants.map((variant) => tag(variant)), tag({ baseImage: 'ours:1' }), tag(file('a')), tag(file('b'))];
+    const file = (content: string) => ({
+      files: { '/etc/hive/conf': path.dirname(localFile('hive/site.xml', content)) },
+    });
+    const variants = [
+      {},
+      { sparkVersion: SparkVersion.V3_5 },
+      { hadoopVersion: HadoopVersion.V3_4 },
+      { pipPackages: ['six'] },
+    ];
+    const tags = [
+      ...variants.map((variant) => tag(variant)),
+      tag({ baseImage: 'ours:1' }),
+      tag(file('a')),
+      tag(file('b')),
+    ];
     expect(new Set(tags).size).toBe(tags.length);
     expect(tag({ mirrors: { pip: 'https://ann:secret@mirror.example' } }, { hdfs: { dataNodes: 2 } })).toBe(tags[0]);
   });
@@ -223,14 +263,20 @@ describe('the image', () => {
     const pem = (body: string) => `# a comment\n-----BEGIN CERTIFICATE-----\n${body}\n-----END CERTIFICATE-----\n`;
     const bundle = pem('AAAA') + pem('BBBB');
     const { folder, imageName } = cluster({ image: { caCertificates: [localFile('ca.pem', bundle)] } });
-    const names = fs.readdirSync(path.join(folder, 'assets'), { recursive: true }).filter((name) => /\.crt$/.test(`${name}`));
+    const names = fs
+      .readdirSync(path.join(folder, 'assets'), { recursive: true })
+      .filter((name) => /\.crt$/.test(`${name}`));
     expect(names).toHaveLength(2);
-    expect(tag({ caCertificates: [localFile('ca.pem', `\ufeff${bundle.replaceAll('\n', '\r\n')}`)] })).toBe(imageName());
+    expect(tag({ caCertificates: [localFile('ca.pem', `\ufeff${bundle.replaceAll('\n', '\r\n')}`)] })).toBe(
+      imageName(),
+    );
   });
 
-  test("gives a requirement to pip as one word, and a prebuilt image is not built", () => {
+  test('gives a requirement to pip as one word, and a prebuilt image is not built', () => {
     const requirement = 'six>=1.16; python_version > "3"';
-    expect(cluster({ image: { pipPackages: [requirement] } }).dockerfile()).toContain(`,${JSON.stringify(requirement)}]`);
+    expect(cluster({ image: { pipPackages: [requirement] } }).dockerfile()).toContain(
+      `,${JSON.stringify(requirement)}]`,
+    );
     const { text, imageName } = cluster({ image: { prebuilt: 'registry.example/spark:1' } });
     expect([imageName(), text.includes('docker build')]).toEqual(['registry.example/spark:1', false]);
   });

@@ -9,7 +9,9 @@ const pages = ['README.md', 'CONTRIBUTING.md', ...docs.map((name) => `docs/${nam
 function sourceOf(reference: string): string {
   const [file, region] = reference.split('#');
   const lines = read(file).trimEnd().split('\n');
-  const start = region ? lines.findIndex((line) => line.endsWith(`#region ${region}`) || line.endsWith(`# region ${region}`)) + 1 : 0;
+  const start = region
+    ? lines.findIndex((line) => line.endsWith(`#region ${region}`) || line.endsWith(`# region ${region}`)) + 1
+    : 0;
   const end = region ? lines.findIndex((line, index) => index >= start && /# ?endregion/.test(line)) : lines.length;
   const kept = lines.slice(start, end).filter((line) => !/# ?(end)?region/.test(line));
   const indent = Math.min(...kept.filter(Boolean).map((line) => line.search(/\S/)));
@@ -20,7 +22,9 @@ describe.each(pages)('%s', (page) => {
   const text = read(page);
 
   test('has TypeScript only from files that the tests compile', () => {
-    for (const [, reference, language, code] of text.matchAll(/(?:<!-- from (\S+) -->\s*)?^```(\w+)\n([^]*?)\n```$/gm)) {
+    for (const [, reference, language, code] of text.matchAll(
+      /(?:<!-- from (\S+) -->\s*)?^```(\w+)\n([^]*?)\n```$/gm,
+    )) {
       if (reference) expect(code).toBe(sourceOf(reference));
       else expect(`${language}: ${code}`).not.toMatch(/^(ts|typescript):/);
     }

@@ -1,8 +1,17 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { App, TerraformOutput, TerraformStack } from 'cdktf';
-import { Duration, HdfsFile, HdfsFileProps, MapReduceJob, Size, SparkCode, SparkJob, SparkJobProps } from '../../src';
-import { YarnCluster } from '../../src';
+import {
+  Duration,
+  HdfsFile,
+  HdfsFileProps,
+  MapReduceJob,
+  Size,
+  SparkCode,
+  SparkJob,
+  SparkJobProps,
+  YarnCluster,
+} from '../../src';
 import { localFile, synthesize } from '../cluster/synthesis';
 
 const code = SparkCode.fromPythonFile(localFile('job.py', 'print(1)'));
@@ -22,7 +31,12 @@ describe('SparkJob', () => {
     expect(production).toEqual(['--master', 'yarn', '--deploy-mode', 'cluster', code.location]);
     expect(spec('job-job')).toMatchObject({
       user: 'spark',
-      arguments: [...production.slice(0, 4), '--conf', 'spark.sql.shuffle.partitions=2', '/opt/spark-yarn/input/0/job.py'],
+      arguments: [
+        ...production.slice(0, 4),
+        '--conf',
+        'spark.sql.shuffle.partitions=2',
+        '/opt/spark-yarn/input/0/job.py',
+      ],
     });
   });
 
@@ -34,7 +48,9 @@ describe('SparkJob', () => {
     const carried = fs.readdirSync(path.join(folder, 'assets'), { recursive: true }).map(String);
     const inputs = carried.flatMap((name) => /^\w+\/(\d\/.*)/.exec(name)?.[1] ?? []);
     expect(inputs.sort()).toEqual(['0/job.py', '1/x.jar', '2/conf.json', '3/conf.json']);
-    expect(spec('job-job').arguments).toContain('/opt/spark-yarn/input/2/conf.json#first,/opt/spark-yarn/input/3/conf.json#second');
+    expect(spec('job-job').arguments).toContain(
+      '/opt/spark-yarn/input/2/conf.json#first,/opt/spark-yarn/input/3/conf.json#second',
+    );
   });
 
   test('changes with the content of its code, and not with where the code is', () => {
@@ -60,7 +76,9 @@ describe('SparkJob', () => {
   });
 
   test('warns, also without cdktf-cli, when it gets fewer executors than it asks for', () => {
-    expect(job({ numExecutors: 20 }).warnings).toEqual([expect.stringMatching(/^It runs in root.default with 3 of 20 executors/)]);
+    expect(job({ numExecutors: 20 }).warnings).toEqual([
+      expect.stringMatching(/^It runs in root.default with 3 of 20 executors/),
+    ]);
     expect(console.warn).toHaveBeenCalledWith(expect.stringContaining('Warning: dev/Job: It runs'));
   });
 
@@ -75,7 +93,11 @@ describe('SparkJob', () => {
 
 describe('order', () => {
   const follows = (declare: (stack: TerraformStack, cluster: YarnCluster) => unknown) =>
-    [...withCluster(declare).container('job-job').upload[1].content!.matchAll(/jsonencode\(docker_container\.([A-Za-z]+)_\w+\.id/g)].map(([, id]) => id);
+    [
+      ...withCluster(declare)
+        .container('job-job')
+        .upload[1].content!.matchAll(/jsonencode\(docker_container\.([A-Za-z]+)_\w+\.id/g),
+    ].map(([, id]) => id);
 
   test.each([
     ['/data/in', ['Input']],
@@ -94,7 +116,9 @@ describe('order', () => {
   test("a job follows those it depends on, by the prop or by the construct's own method", () => {
     const declare = (stack: TerraformStack, cluster: YarnCluster) => {
       const [first, second] = ['First', 'Second', 'Other'].map((id) => new SparkJob(stack, id, { cluster, code }));
-      new MapReduceJob(stack, 'Job', { cluster, jar: localFile('a.jar'), dependsOn: [first] }).node.addDependency(second);
+      new MapReduceJob(stack, 'Job', { cluster, jar: localFile('a.jar'), dependsOn: [first] }).node.addDependency(
+        second,
+      );
     };
     expect(follows(declare)).toEqual(['First', 'Second']);
   });
@@ -110,11 +134,15 @@ describe('HdfsFile', () => {
     [{ content: '', mode: 'rw-' }, 'mode is "rw-". Use octal digits'],
     [{ source: 'absent' }, 'There is nothing at'],
   ])('refuses %j', (props, message) => {
-    expect(() => withCluster((stack, cluster) => new HdfsFile(stack, 'File', { cluster, path: '/a', ...props }))).toThrow(message);
+    expect(() =>
+      withCluster((stack, cluster) => new HdfsFile(stack, 'File', { cluster, path: '/a', ...props })),
+    ).toThrow(message);
   });
 
   test("keeps a file's bytes out of the stack", () => {
     const source = localFile('data.txt', 'a distinctive line');
-    expect(withCluster((stack, cluster) => new HdfsFile(stack, 'File', { cluster, path: '/a', source })).text).not.toContain('distinctive');
+    expect(
+      withCluster((stack, cluster) => new HdfsFile(stack, 'File', { cluster, path: '/a', source })).text,
+    ).not.toContain('distinctive');
   });
 });

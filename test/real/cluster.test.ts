@@ -2,15 +2,26 @@ import * as http from 'node:http';
 import * as path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { TerraformOutput, TerraformStack, TerraformVariable } from 'cdktf';
-import { diagnosisOf, docker, DRIVER_ONLY, expectSuccess, python, ROOT, serviceIds } from './support';
-import { SMALL, TEST_MS, WITH_BUILD_MS } from './support';
+import {
+  diagnosisOf,
+  docker,
+  DRIVER_ONLY,
+  expectSuccess,
+  python,
+  ROOT,
+  serviceIds,
+  SMALL,
+  TEST_MS,
+  WITH_BUILD_MS,
+} from './support';
 import { HdfsFile, NodeManagerGroupOptions, Size, SparkCode, SparkJob, YarnCluster } from '../../src';
 import { TestCluster, TestStack } from '../../src/testing';
 
 jest.setTimeout(TEST_MS);
 
 const AWKWARD = `\${var.x} $\${y} %{ if z } "double" 'single' <a>&amp;</a> \\n back\\slash e\u0301 日本 😀\nsecond line`;
-const VARIABLE = `from a variable: ${AWKWARD}`;
+// Terraform itself normalizes a variable's Unicode.
+const VARIABLE = `from a variable: ${AWKWARD}`.normalize();
 
 interface Changes {
   readonly workers?: number;
@@ -32,7 +43,9 @@ const declare =
     new TerraformOutput(stack, 'application', { value: job.applicationId });
     new TerraformOutput(stack, 'image', { value: cluster.imageName });
     new HdfsFile(stack, 'Text', { cluster, path: '/tmp/a b&c%41#é.txt', content: AWKWARD + variable });
-    if (lateJob) new SparkJob(stack, 'Late', { cluster, ...DRIVER_ONLY, maxAttempts: 1, code: python('late', lateJob) });
+    if (lateJob) {
+      new SparkJob(stack, 'Late', { cluster, ...DRIVER_ONLY, maxAttempts: 1, code: python('late', lateJob) });
+    }
   };
 
 let stack: TestStack;
@@ -48,8 +61,12 @@ afterAll(() => stack?.stop());
 
 function request(resource: string, headers: http.OutgoingHttpHeaders, method = 'GET') {
   return new Promise<{ status?: number; body: string }>((resolve, reject) => {
-    const answered = async (reply: http.IncomingMessage) => resolve({ status: reply.statusCode, body: await text(reply) });
-    http.request(cluster.webUrl + resource, { headers, method }, answered).on('error', reject).end();
+    const answered = async (reply: http.IncomingMessage) =>
+      resolve({ status: reply.statusCode, body: await text(reply) });
+    http
+      .request(cluster.webUrl + resource, { headers, method }, answered)
+      .on('error', reject)
+      .end();
   });
 }
 
@@ -63,8 +80,11 @@ describe('a new cluster', () => {
     const submitLog = (await cluster.exec(['sh', '-c', 'cat /var/lib/cluster/jobs/job-wordcount-*.log'])).stdout;
     expect(submitLog).toMatch(/Not copying hdfs:\S*\/spark\/spark-libs.jar/);
     expect(submitLog).not.toContain('__spark_libs__');
-    const nodeLogs = ['1', '2'].map((n) => docker('logs', cluster.containerName(`nodemanager-workers-${n}`)));
-    expect(nodeLogs.join('\n')).toContain(`Registered executor AppExecId[appId=${outputs.application}`);
+    const registrations = async (node: number) => {
+      const bean = `/cluster-nodemanager-workers-${node}:8042/jmx?qry=Hadoop:service=NodeManager,name=sparkShuffleService`;
+      return JSON.parse((await request(bean, {})).body).beans[0].registerExecutorRequestLatencyMillis_count;
+    };
+    expect((await registrations(1)) + (await registrations(2))).toBe(2);
   });
 
   test("has an archive that holds exactly the image's jars", async () => {
@@ -205,7 +225,11 @@ describe('changes', () => {
 
   test('a destroy leaves no container, network or volume, and keeps the image', async () => {
     const name = ['--quiet', '--filter', `name=${cluster.containerName('')}`];
-    const left = () => [docker('ps', '--all', ...name), docker('network', 'ls', ...name), docker('volume', 'ls', ...name)];
+    const left = () => [
+      docker('ps', '--all', ...name),
+      docker('network', 'ls', ...name),
+      docker('volume', 'ls', ...name),
+    ];
     expect(left()).not.toContain('');
     expectSuccess(await stack.destroy());
     expect(left()).toEqual(['', '', '']);

@@ -1,7 +1,26 @@
-import { docker, DRIVER_ONLY, eventually, examplesJar, holdUntil, python, scratchFile } from './support';
-import { SMALL, TEST_MS, WITH_BUILD_MS } from './support';
-import { Acl, Capacity, CapacityScheduler, DeployMode, Duration, QueueState, Size, SparkCode } from '../../src';
-import { SparkApplicationOptions } from '../../src';
+import {
+  docker,
+  DRIVER_ONLY,
+  eventually,
+  examplesJar,
+  holdUntil,
+  python,
+  scratchFile,
+  SMALL,
+  TEST_MS,
+  WITH_BUILD_MS,
+} from './support';
+import {
+  Acl,
+  Capacity,
+  CapacityScheduler,
+  DeployMode,
+  Duration,
+  QueueState,
+  Size,
+  SparkCode,
+  SparkApplicationOptions,
+} from '../../src';
 import { TestCluster } from '../../src/testing';
 
 jest.setTimeout(TEST_MS);
@@ -42,7 +61,12 @@ const hog = "hog = b'x' * (1200 << 20); time.sleep(60)";
 
 describe("the program's own error", () => {
   test("a worker's Python traceback comes first, not the JVM's wrapper", async () => {
-    const code = python('worker', 'def parse(row):', '    return {}[row]', 'sc.range(7, 8, numSlices=1).map(parse).collect()');
+    const code = python(
+      'worker',
+      'def parse(row):',
+      '    return {}[row]',
+      'sc.range(7, 8, numSlices=1).map(parse).collect()',
+    );
     const { cause } = await failureOf({ code, sparkProperties: { 'spark.task.maxFailures': '1' } });
     expect(cause).toBe('KeyError: 7 (worker.py, line 5)');
   });
@@ -90,7 +114,9 @@ describe('memory', () => {
 
   test('a driver out of memory', async () => {
     const { cause, fix } = await failureOf({ code: python('heap', 'sc._jvm.java.nio.ByteBuffer.allocate(900 << 20)') });
-    expect(cause).toBe('The driver ran out of memory in its heap of 512 MiB: java.lang.OutOfMemoryError: Java heap space.');
+    expect(cause).toBe(
+      'The driver ran out of memory in its heap of 512 MiB: java.lang.OutOfMemoryError: Java heap space.',
+    );
     expect(fix).toContain('driverMemory to Size.mebibytes(1024)');
   });
 });

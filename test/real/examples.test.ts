@@ -40,7 +40,9 @@ test('MapReduce beside Spark', async () => {
   expect(log).toMatch(/WordCount\w* \(local-exec\): hello 2/);
   const inCluster = (...command: string[]) => docker('exec', outputs.cluster_gateway, ...command);
   expect(inCluster('hdfs', 'dfs', '-cat', '/data/counts/part-r-00000')).toBe('hello\t2\nworld\t1\nyarn\t1');
-  const history = await fetch(`${outputs.cluster_web_url}/cluster-mapreduce-history:19888/ws/v1/history/mapreduce/jobs`);
+  const history = await fetch(
+    `${outputs.cluster_web_url}/cluster-mapreduce-history:19888/ws/v1/history/mapreduce/jobs`,
+  );
   expect(await history.text()).toContain('CountWords');
 });
 

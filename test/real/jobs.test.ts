@@ -2,8 +2,19 @@ import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { TerraformOutput, TerraformStack, TerraformVariable } from 'cdktf';
-import { diagnosisOf, docker, DRIVER_ONLY, eventually, expectSuccess, holdUntil, python } from './support';
-import { scratchFile, SMALL, TEST_MS, WITH_BUILD_MS } from './support';
+import {
+  diagnosisOf,
+  docker,
+  DRIVER_ONLY,
+  eventually,
+  expectSuccess,
+  holdUntil,
+  python,
+  scratchFile,
+  SMALL,
+  TEST_MS,
+  WITH_BUILD_MS,
+} from './support';
 import { DeployMode, HdfsFile, Size, SparkCode, SparkDefaults, SparkJob, YarnCluster } from '../../src';
 import { TestCluster, TestStack } from '../../src/testing';
 
@@ -67,7 +78,8 @@ describe('definitions', () => {
       executorEnvironment: { WHERE: 'executor' },
       driverJavaOptions: ['-Dgreeting=hello there'],
     });
-    const sql = 'create table numbers using parquet as select id from range(1000); select count(*), sum(id) from numbers;';
+    const sql =
+      'create table numbers using parquet as select id from range(1000); select count(*), sum(id) from numbers;';
     const code = SparkCode.fromSqlFile(scratchFile('table.sql', sql));
     const table = new SparkJob(scope, 'Table', { cluster: yarn, ...SMALL, numExecutors: 2, user: 'newcomer', code });
     new TerraformOutput(scope, 'jobs', {
@@ -101,12 +113,16 @@ describe('definitions', () => {
 
   test('a table that a SQL file writes reads back whole, for a user whom nobody declared', async () => {
     expect(results[1][2]).toContain('1000\t499500\n');
-    expect(await cluster.hdfs.list('/user')).toContainEqual(expect.objectContaining({ name: 'newcomer', owner: 'newcomer' }));
+    expect(await cluster.hdfs.list('/user')).toContainEqual(
+      expect.objectContaining({ name: 'newcomer', owner: 'newcomer' }),
+    );
   });
 
   test('a job runs again when its input or the Spark defaults change, and not otherwise', async () => {
     const rerun = async (declaration: ReturnType<typeof declare>) =>
-      Object.keys((await stack.plan(declaration)).changes).flatMap((key) => /\.(Everything|Table)_\w{8}$/.exec(key)?.[1] ?? []);
+      Object.keys((await stack.plan(declaration)).changes).flatMap(
+        (key) => /\.(Everything|Table)_\w{8}$/.exec(key)?.[1] ?? [],
+      );
     expect((await stack.plan(declare(everything))).isEmpty).toBe(true);
     expect((await rerun(declare(everything, '4'))).sort()).toEqual(['Everything', 'Table']);
     lastLine = '# edited';
@@ -133,7 +149,14 @@ describe('definitions', () => {
 describe('HdfsFile', () => {
   const folder = () => path.dirname(scratchFile('tree/a.txt', 'a'));
   const files: Jobs = (scope, yarn) =>
-    new HdfsFile(scope, 'Tree', { cluster: yarn, path: '/in/tree', source: folder(), owner: 'alice', group: 'analysts', mode: '640' });
+    new HdfsFile(scope, 'Tree', {
+      cluster: yarn,
+      path: '/in/tree',
+      source: folder(),
+      owner: 'alice',
+      group: 'analysts',
+      mode: '640',
+    });
 
   test('puts a folder with a file of 1 GiB in place, with owner and mode, and not in the state', async () => {
     fs.truncateSync(scratchFile('tree/deep/large.bin', ''), 1 << 30);
@@ -160,7 +183,14 @@ describe('a long-running job', () => {
     (version: string, options = {}): Jobs =>
     (scope, yarn) => {
       const code = python('server', holdUntil('/never'));
-      const job = new SparkJob(scope, 'Server', { cluster: yarn, ...DRIVER_ONLY, code, arguments: [version], wait: false, ...options });
+      const job = new SparkJob(scope, 'Server', {
+        cluster: yarn,
+        ...DRIVER_ONLY,
+        code,
+        arguments: [version],
+        wait: false,
+        ...options,
+      });
       new TerraformOutput(scope, 'server', { value: [job.applicationId, job.finalStatus] });
     };
 
@@ -186,7 +216,8 @@ describe('a long-running job', () => {
 
   test('is killed when it is removed after Ctrl-C', async () => {
     stack.synthesize(declare(server('4', { wait: true })));
-    const interrupt = (line: string) => line.endsWith(': holding') && execFileSync('pkill', ['-INT', '-P', `${process.pid}`, '-x', 'terraform|tofu']);
+    const interrupt = (line: string) =>
+      line.endsWith(': holding') && execFileSync('pkill', ['-INT', '-P', `${process.pid}`, '-x', 'terraform|tofu']);
     expect((await stack.terraform(['apply', '-auto-approve', '-no-color'], interrupt)).status).not.toBe(0);
     expectSuccess(await stack.apply(declare(() => {})));
     await eventually(async () => expect(await running()).toEqual([]), 10_000);

@@ -79,7 +79,9 @@ test("a finished application's links lead to Spark's history and to the containe
   await cluster.hdfs.write('/tmp/go', '');
   const { applicationId } = await job.outcome;
   const report = `${cluster.webUrl}/ws/v1/cluster/apps/${applicationId}`;
-  await eventually(async () => expect(await (await fetch(report)).text()).toContain('"logAggregationStatus":"SUCCEEDED"'));
+  await eventually(async () =>
+    expect(await (await fetch(report)).text()).toContain('"logAggregationStatus":"SUCCEEDED"'),
+  );
 
   await page.goto(`${cluster.webUrl}/cluster/apps`);
   await click('History');

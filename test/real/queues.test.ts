@@ -1,9 +1,29 @@
 import * as path from 'node:path';
 import { TerraformStack } from 'cdktf';
-import { diagnosisOf, docker, DRIVER_ONLY, eventually, expectSuccess, holdUntil, python } from './support';
-import { scratchFile, serviceIds, SMALL, TEST_MS, WITH_BUILD_MS } from './support';
-import { Capacity, CapacityScheduler, Duration, FairScheduler, Scheduler, Size, YarnCluster } from '../../src';
-import { NodeManagerGroupOptions } from '../../src';
+import {
+  diagnosisOf,
+  docker,
+  DRIVER_ONLY,
+  eventually,
+  expectSuccess,
+  holdUntil,
+  python,
+  scratchFile,
+  serviceIds,
+  SMALL,
+  TEST_MS,
+  WITH_BUILD_MS,
+} from './support';
+import {
+  Capacity,
+  CapacityScheduler,
+  Duration,
+  FairScheduler,
+  Scheduler,
+  Size,
+  YarnCluster,
+  NodeManagerGroupOptions,
+} from '../../src';
 import { TestCluster, TestJob, TestStack } from '../../src/testing';
 import { CORPUS, describeCorpus } from '../queues/corpus';
 
@@ -25,7 +45,9 @@ const declare =
 
 function layout(percents: Record<string, number>, props = {}): CapacityScheduler {
   const scheduler = new CapacityScheduler({ maximumAmResourcePercent: 0.5, ...props });
-  for (const [name, percent] of Object.entries(percents)) scheduler.addQueue(name, { capacity: Capacity.percent(percent) });
+  for (const [name, percent] of Object.entries(percents)) {
+    scheduler.addQueue(name, { capacity: Capacity.percent(percent) });
+  }
   return scheduler;
 }
 
@@ -55,7 +77,10 @@ const idle = () => ({ ...DRIVER_ONLY, code: python('idle') });
 describe('changes to a running cluster', () => {
   let [stayer, leaver]: TestJob[] = [];
   beforeAll(async () => {
-    [stayer, leaver] = [await hold('/tmp/stayer', { queueName: 'etl' }), await hold('/tmp/leaver', { queueName: 'old' })];
+    [stayer, leaver] = [
+      await hold('/tmp/stayer', { queueName: 'etl' }),
+      await hold('/tmp/leaver', { queueName: 'old' }),
+    ];
   });
 
   test('an edit is refreshed in, with no daemon replaced and no job disturbed', async () => {
@@ -76,7 +101,8 @@ describe('changes to a running cluster', () => {
     const scheduler = layout({ etl: 50, adhoc: 50 });
     scheduler.findQueue('adhoc').addQueue('small', { capacity: Capacity.percent(100) });
     stack.synthesize(declare(scheduler));
-    const release = (line: string) => line.includes('Waiting for application_') && cluster.hdfs.write('/tmp/leaver', '');
+    const release = (line: string) =>
+      line.includes('Waiting for application_') && cluster.hdfs.write('/tmp/leaver', '');
     expectSuccess(await stack.terraform(['apply', '-auto-approve', '-no-color'], release));
     expect((await leaver.outcome).status).toBe('SUCCEEDED');
     expect(await guarantees()).toEqual({ 'root.etl': 10240, 'root.adhoc.small': 10240 });
@@ -108,7 +134,10 @@ describe('changes to a running cluster', () => {
     expect(output).toMatch(/Restart the ResourceManager .*The scheduler changes from capacity to fair/);
     expect(serviceIds(cluster)).toEqual(daemons);
     await cluster.hdfs.write('/tmp/stayer', '');
-    expect(await stayer.outcome).toMatchObject({ status: 'SUCCEEDED', remarks: expect.not.stringContaining('attempt') });
+    expect(await stayer.outcome).toMatchObject({
+      status: 'SUCCEEDED',
+      remarks: expect.not.stringContaining('attempt'),
+    });
   });
 
   test('a Fair reload takes effect, and one that fails is not taken for a success', async () => {
@@ -126,7 +155,7 @@ describe('changes to a running cluster', () => {
 });
 
 describeCorpus('rehearsals of production layouts', () => {
-  test("Fair: an ACL refuses a user", async () => {
+  test('Fair: an ACL refuses a user', async () => {
     const scheduler = FairScheduler.fromFile(path.join(CORPUS, 'fair/fs2cs-conversion.xml'));
     expectSuccess(await stack.apply(declare(scheduler)));
     const refused = await cluster.submit({ ...idle(), user: 'usera', queueName: 'root.admins.bob' });
@@ -153,7 +182,9 @@ describeCorpus('rehearsals of production layouts', () => {
 
   test('Capacity: a job lands in its mapped queue, on the labelled node, and an ACL refuses another user', async () => {
     const yarnSite = { 'yarn.acl.enable': 'true', 'yarn.node-labels.enabled': 'true' };
-    const scheduler = CapacityScheduler.fromFile(path.join(CORPUS, 'capacity/node-labels-mappings-chinese.xml'), { yarnSite });
+    const scheduler = CapacityScheduler.fromFile(path.join(CORPUS, 'capacity/node-labels-mappings-chinese.xml'), {
+      yarnSite,
+    });
     expectSuccess(await stack.apply(declare(scheduler, { label: 'usera' })));
     expect(serviceIds(cluster)).toEqual(daemons);
     const job = await cluster.submit({ ...SMALL, user: 'usera', code: python('count', 'sc.range(1).count()') });
@@ -174,7 +205,9 @@ describeCorpus('rehearsals of production layouts', () => {
       [`${preemption}.natural_termination_factor`]: '1',
     };
     // Each queue has 100 GiB and may take 200, so two nodes stand for production's total.
-    const scheduler = CapacityScheduler.fromFile(path.join(CORPUS, 'capacity/submarine-absolute-gpu.xml'), { yarnSite });
+    const scheduler = CapacityScheduler.fromFile(path.join(CORPUS, 'capacity/submarine-absolute-gpu.xml'), {
+      yarnSite,
+    });
     expectSuccess(await stack.apply(declare(scheduler, { memory: Size.gibibytes(190), vcores: 30 })));
     expect(await guarantees()).toEqual({ 'root.default': 102400, 'root.dev': 102400 });
     const full = 'while sc._jsc.sc().getExecutorMemoryStatus().size() < 3: time.sleep(0.2)';

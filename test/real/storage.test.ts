@@ -3,8 +3,16 @@ import { randomBytes, randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { TerraformStack } from 'cdktf';
-import { diagnosisOf, docker, eventually, expectSuccess, scratchFile, serviceIds } from './support';
-import { TEST_MS, WITH_BUILD_MS } from './support';
+import {
+  diagnosisOf,
+  docker,
+  eventually,
+  expectSuccess,
+  scratchFile,
+  serviceIds,
+  TEST_MS,
+  WITH_BUILD_MS,
+} from './support';
 import { HdfsOptions, Size, YarnCluster, YarnClusterProps } from '../../src';
 import { TestCluster, TestStack } from '../../src/testing';
 
@@ -129,7 +137,14 @@ test('a new cluster opens the kept data with another image, and replaces the arc
 });
 
 test('without the prop the data moves back, also with tuning off', async () => {
-  const output = expectSuccess(await stack.apply(declare({ blockSize: Size.mebibytes(128), properties: { 'dfs.namenode.safemode.extension': '0' } }, { tuning: false })));
+  const output = expectSuccess(
+    await stack.apply(
+      declare(
+        { blockSize: Size.mebibytes(128), properties: { 'dfs.namenode.safemode.extension': '0' } },
+        { tuning: false },
+      ),
+    ),
+  );
   expect(output).toContain(`Moving HDFS's data back from the volume ${KEPT}`);
   await expectIntact();
   expect(onNameNode('ps -o args= -C java')).not.toMatch(/tuning|SharedArchiveFile/);

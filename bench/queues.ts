@@ -1,5 +1,5 @@
 // Times `spark-yarn queues check`, from process start to exit, on layouts of growing size.
-// Run `npx projen bundle`, then `npx tsx scripts/benchmark-queues.ts`.
+// Run `npx projen bundle`, then `npx tsx bench/queues.ts`.
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
@@ -24,8 +24,9 @@ function capacityLayout(size: number, width: number): Scheduler {
 
 function fairLayout(size: number): Scheduler {
   const scheduler = new FairScheduler();
-  for (let leaf = 0; leaf < size; leaf++)
+  for (let leaf = 0; leaf < size; leaf++) {
     scheduler.addQueue(`q${leaf}`, { weight: 1 + (leaf % 3), maxRunningApps: 10 });
+  }
   return scheduler;
 }
 

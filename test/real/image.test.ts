@@ -1,0 +1,77 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import * as os from 'node:os';
+import * as path from 'node:path';
+import { TerraformStack, TerraformVariable } from 'cdktf';
+import { docker, expectSuccess, python, ROOT, scratchFile, SMALL, WITH_BUILD_MS } from './support';
+import { ClusterImageOptions, YarnCluster } from '../../src';
+import { TestCluster, TestStack } from '../../src/testing';
+
+jest.setTimeout(WITH_BUILD_MS);
+
+const TOKEN = randomUUID();
+const PASSWORD = `p@ss/${TOKEN}`;
+const MIRROR = `spark-yarn-test-mirror-${TOKEN.slice(0, 8)}`;
+
+let stack: TestStack;
+let cluster: TestCluster;
+
+const declare = (image: (credentials: string) => ClusterImageOptions) => (scope: TerraformStack) => {
+  const credentials = new TerraformVariable(scope, 'credentials', { sensitive: true }).stringValue;
+  const small = { nodeManagers: { workers: {} }, history: { spark: false, mapReduce: false } };
+  new YarnCluster(scope, 'Cluster', { ...small, image: image(credentials) });
+};
+
+const additions = (address: string): ClusterImageOptions => ({
+  mirrors: { debian: `${address}/debian`, maven: `${address}/maven`, pip: `${address}/pip` },
+  debianPackages: ['jq'],
+  pipPackages: ['inhouse==1.0'],
+  mavenJars: ['example:baked:1'],
+  files: { '/etc/hive/conf': path.dirname(scratchFile('hive/note.txt', 'from a file')) },
+});
+
+beforeAll(async () => {
+  const variables = { credentials: `ann:${encodeURIComponent(PASSWORD)}` };
+  stack = await TestStack.start(
+    declare(() => ({})),
+    { variables },
+  );
+  cluster = TestCluster.of(stack);
+  // The mirror serves Maven's own plugin from this machine's repository.
+  const plugin = ['org.apache.maven.plugins:maven-dependency-plugin:3.6.1:help', '--quiet'];
+  execFileSync('mvn', plugin, { cwd: os.tmpdir(), stdio: 'pipe' });
+  const image = docker('inspect', '--format', '{{.Image}}', cluster.containerName('gateway'));
+  const volumes = [`${os.homedir()}/.m2/repository:/m2:ro`, `${ROOT}/test/real/mirror:/mirror:ro`];
+  const options = ['--detach', '--user=root', `--name=${MIRROR}`, ...volumes.map((volume) => `--volume=${volume}`)];
+  docker('run', ...options, image, 'timeout', '1500', 'python3', '/mirror/server.py', `ann:${PASSWORD}`);
+});
+
+afterAll(async () => {
+  spawnSync('docker', ['rm', '--force', MIRROR]);
+  await stack?.stop();
+});
+
+test("additions come through the company's mirrors, whose credentials are in no layer and no output", async () => {
+  const host = docker('inspect', '--format', '{{.NetworkSettings.Networks.bridge.IPAddress}}', MIRROR);
+  const output = expectSuccess(await stack.apply(declare((secret) => additions(`http://${secret}@${host}:8000`))));
+  expect(output).not.toContain(TOKEN);
+  expect((await cluster.exec(['jq', '--null-input', '1 + 1'])).stdout).toBe('2\n');
+
+  const image = docker('inspect', '--format', '{{.Image}}', cluster.containerName('gateway'));
+  // The second text is known to be there, which shows that the search sees into the layers.
+  const search = `docker save ${image} | grep --text --only-matching --fixed-strings -e ${TOKEN} -e "NAME = 'from pip'"`;
+  expect(execFileSync('sh', ['-c', search], { encoding: 'utf8' })).toBe("NAME = 'from pip'\n");
+});
+
+test('executors have the additions, and a job fetches its packages through the mirror', async () => {
+  docker('network', 'connect', cluster.containerName('network'), MIRROR);
+  expectSuccess(await stack.apply(declare((secret) => additions(`http://${secret}@${MIRROR}:8000`))));
+  const code = python(
+    'additions',
+    "inside = lambda _: [__import__('inhouse').NAME, open('/etc/hive/conf/note.txt').read(), os.path.exists('__spark_libs__/baked-1.jar')]",
+    'print(sc.range(1, numSlices=1).map(inside).first())',
+    "print(sc._jvm.Thread.currentThread().getContextClassLoader().getResource('fetched.txt') is not None)",
+  );
+  const { output, diagnosis } = await cluster.submit({ ...SMALL, code, packages: ['example:fetched:1'] });
+  expect([diagnosis, output]).toEqual([undefined, "['from pip', 'from a file', True]\nTrue\n"]);
+});
