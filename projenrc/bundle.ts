@@ -9,11 +9,12 @@ buildSync({
   ...common,
   entryPoints: {
     'cli/index': 'src/cli/main.ts',
+    'cli/actions': 'src/cli/cluster/actions.ts',
     'default-app/index': 'src/cli/default-app.ts',
     'watchdog/index': 'src/testing/watchdog-main.ts',
   },
   outdir: 'bundles',
   target: 'node20',
   // The two parsers ship with the package. Left out, they cost only the commands that read YAML or JSON.
-  external: ['cdktf', 'constructs', '@cdktf/provider-docker', 'yaml', '@humanwhocodes/momoa'],
+  external: ['cdktf', 'constructs', '@cdktf/provider-docker', 'yaml', '@humanwhocodes/momoa', './actions'],
 });

@@ -16,7 +16,9 @@ export function dockerError(complaint: string): ClientError {
   if (/container.* is not running|No such container/i.test(complaint)) {
     return new ClientError(NOT_RUNNING);
   }
-  const advice = /connect/.test(complaint) ? '\n"spark-yarn doctor" says what is missing.' : '';
+  const advice = /connect to the docker|error during connect/i.test(complaint)
+    ? '\n"spark-yarn doctor" says what is missing.'
+    : '';
   return new ClientError(complaint.trim() + advice);
 }
 

@@ -47,6 +47,7 @@ function commandOf({ root, app }: Project, tools: string[]): string[] | string {
   if (file.endsWith('.py')) return ['python3', file];
   if (/\.[cm]?js$/.test(file)) return [process.execPath, file];
   if (!/\.[cm]?ts$/.test(file)) {
+    if (fs.statSync(file).mode & 0o100) return [file];
     throw new ClientError(
       `${file} is not TypeScript, JavaScript or Python. Give the command that runs it, in quotes.`,
       2,

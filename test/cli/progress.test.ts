@@ -36,8 +36,8 @@ test('every resource of a cluster belongs to a part that has a name', () => {
 
 test('a part that is replaced is done only after it is made again', () => {
   const once = [hook('apply_start', 'c.Job'), hook('apply_complete', 'c.Job')];
-  expect(follow([planned('c.Job', 'replace'), ...once]).lines).toEqual(['Job: started']);
-  expect(follow([planned('c.Job', 'replace'), ...once, ...once]).lines).toEqual(['Job: started', 'Job: done after T']);
+  expect(follow([planned('c.Job', 'replace'), ...once]).lines).toEqual(['Job: starting']);
+  expect(follow([planned('c.Job', 'replace'), ...once, ...once]).lines).toEqual(['Job: starting', 'Job: done after T']);
 });
 
 test('a build shows only its steps, until it fails', () => {
@@ -49,7 +49,7 @@ test('a build shows only its steps, until it fails', () => {
     ...[planned(build, 'create'), hook('apply_start', build), ...output],
     ...[hook('apply_errored', build), failure(build, 'local-exec provisioner error')],
   ]);
-  expect(lines).toEqual(['C: started', 'C: Step 1/2 : RUN fetch', 'C: failed after T']);
+  expect(lines).toEqual(['C: starting', 'C: Step 1/2 : RUN fetch', 'C: failed after T']);
   expect(errors).toEqual(['C failed.\nStep 1/2 : RUN fetch\nno route to the mirror']);
 });
 

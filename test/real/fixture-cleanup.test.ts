@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import * as fs from 'node:fs';
 import * as path from 'node:path';
@@ -66,11 +66,15 @@ test('a process that is killed in the middle of its apply leaves nothing', async
   expect(remainsOf(id!)).toEqual([]);
 });
 
-test('a warm cluster serves the next run, until it is taken down', async () => {
-  const run = async () => JSON.parse((await complete([...OWNER, 'daily'], { cwd })).stdout);
+test('a warm cluster serves the next run, even one that reaches no port, until it is taken down', async () => {
+  const run = async (...prefix: string[]) =>
+    JSON.parse((await complete([...prefix, ...OWNER, 'daily'], { cwd })).stdout);
   const first = await run();
   try {
-    expect(await run()).toEqual({ ...first, visits: 2 });
+    // In a network of its own, the run has Docker's socket and no published port, as in a CI job's container.
+    const canIsolate = spawnSync('unshare', ['--net', 'true']).status === 0;
+    if (!canIsolate) console.warn('unshare is not allowed here, so this run is not cut off from published ports.');
+    expect(await run(...(canIsolate ? ['unshare', '--net'] : []))).toEqual({ ...first, visits: 2 });
     expect((await complete([process.execPath, CLI, 'prune', first.id])).stdout).toContain(
       `Kept ${first.id}: it belongs`,
     );

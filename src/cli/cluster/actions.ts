@@ -8,13 +8,18 @@ export { doctor, prune } from './machine';
 export { status } from './status';
 export { exec, shell, submit } from './work';
 
-/** Runs an action. What the user or the machine is to blame for ends with a message, and no stack trace. */
-export async function perform(action: () => Promise<void>): Promise<void> {
+/**
+ * Runs an action, and returns how it failed if the user or the machine is to blame. That is plain data, because this
+ * bundle has its own copy of `Exit`.
+ */
+export async function perform(action: () => Promise<void>): Promise<{ status: number; message: string } | undefined> {
   try {
     await action();
+    return undefined;
   } catch (error) {
-    if (error instanceof ClientError) throw new Exit(error.status, error.message);
-    if ((error as NodeJS.ErrnoException).syscall) throw new Exit(ExitStatus.atFault, (error as Error).message);
+    if (error instanceof Exit || error instanceof ClientError) return { status: error.status, message: error.message };
+    const { syscall, message } = error as NodeJS.ErrnoException;
+    if (syscall) return { status: ExitStatus.atFault, message };
     throw error;
   }
 }

@@ -1,14 +1,16 @@
 import { Command } from 'commander';
 import { repeated } from '../cluster-options';
+import { Exit } from '../exit';
 
 type Actions = typeof import('./actions');
 
-/** Loaded on use, so that the commands that need no Docker start without them. */
+/** The actions are a bundle of their own, so that the commands that need no Docker start without them. */
 function lazily(name: Exclude<keyof Actions, 'perform'>) {
   return async (...args: unknown[]) => {
     // eslint-disable-next-line @typescript-eslint/no-require-imports
     const actions: Actions = require('./actions');
-    await actions.perform(() => (actions[name] as (...given: unknown[]) => Promise<void>)(...args));
+    const failure = await actions.perform(() => (actions[name] as (...given: unknown[]) => Promise<void>)(...args));
+    if (failure) throw new Exit(failure.status, failure.message);
   };
 }
 

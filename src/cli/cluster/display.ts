@@ -3,6 +3,7 @@ import logUpdate from 'log-update';
 export interface PartProgress {
   readonly name: string;
   state: 'waiting' | 'working' | 'done' | 'failed';
+  isRemoved: boolean;
   startedAt?: number;
   endedAt?: number;
   /** What it is doing now. */
@@ -29,7 +30,12 @@ export class PlainDisplay implements Display {
 
   public update(part: PartProgress): void {
     const ended = `${part.state} after ${seconds(part)}`;
-    const text = { waiting: '', working: part.detail ?? 'started', done: ended, failed: ended }[part.state];
+    const text = {
+      waiting: '',
+      working: part.detail ?? (part.isRemoved ? 'removing' : 'starting'),
+      done: ended,
+      failed: ended,
+    }[part.state];
     if (text && this.shown.get(part.name) !== text) this.print(`${part.name}: ${text}`);
     this.shown.set(part.name, text);
   }

@@ -34,7 +34,7 @@ export async function up(app: string | undefined, options: ApplyOptions & { conn
   const stack = await prepare(project, options, options.connect ? ['--connect'] : []);
   project.rememberApp();
   const shadowed = Project.defaultIn(project.root);
-  if (fs.existsSync(shadowed.manifestFile)) {
+  if (shadowed.stacks.some(({ folder }) => !new Terraform(folder).localState()?.isEmpty)) {
     console.error(
       `Warning: this folder also has a default cluster. Remove it with: spark-yarn down -C ${shadowed.root}`,
     );

@@ -54,8 +54,9 @@ export class Progress {
     const steps = STEPS_BY_ACTION.get(action);
     if (!steps) return;
     const name = this.partOf(address);
-    const part = this.parts.get(name) ?? { name, state: 'waiting', stepsLeft: 0 };
+    const part = this.parts.get(name) ?? { name, state: 'waiting', stepsLeft: 0, isRemoved: true };
     part.stepsLeft += steps;
+    part.isRemoved &&= action === 'delete';
     this.parts.set(name, part);
     this.display.update(part);
   }

@@ -15,13 +15,14 @@ async function statusOf(cluster: Cluster) {
   const running = daemons.filter((daemon) => daemon.running).map(({ role }) => role);
   const yarn = new YarnClient(cluster);
   const canAsk = running.includes('gateway') && running.includes('resourcemanager');
-  const [nodes, queues, applications] = canAsk
-    ? await Promise.all([yarn.nodes(), yarn.queues(), yarn.applications()])
-    : [[], [], []];
-  const state = running.length === 0 ? 'stopped' : running.length < daemons.length ? 'degraded' : 'running';
+  // A ResourceManager whose container runs may still be starting.
+  const ask = () => Promise.all([yarn.nodes(), yarn.queues(), yarn.applications()]).catch(() => undefined);
+  const answers = canAsk ? await ask() : undefined;
+  const [nodes, queues, applications] = answers ?? [[], [], []];
+  const state = running.length === 0 ? 'stopped' : running.length < daemons.length || !answers ? 'degraded' : 'running';
   const { id, label: name, webUrl, connectUrl } = cluster.address;
   const [network, configurationVolume] = ['network', 'conf'].map((role) => cluster.containerName(role));
-  const addresses = { ...(canAsk && { webUrl, connectUrl }), gateway: cluster.gateway, network, configurationVolume };
+  const addresses = { ...(answers && { webUrl, connectUrl }), gateway: cluster.gateway, network, configurationVolume };
   return { state, id, name, ...addresses, daemons, nodes, queues, applications };
 }
 
@@ -35,7 +36,8 @@ export async function status(options: ProjectOptions & { json?: boolean }): Prom
 
   const { state, id, daemons, nodes, queues, applications } = report;
   const down = daemons.filter(({ running }) => !running).map(({ role }) => role);
-  const advice = state === 'degraded' ? ` Not running: ${down.join(', ')}. "spark-yarn up" repairs it.` : '';
+  const fault = down.length > 0 ? `Not running: ${down.join(', ')}` : 'The ResourceManager does not answer';
+  const advice = state === 'degraded' ? ` ${fault}. "spark-yarn up" repairs it.` : '';
   console.log(`The cluster ${id} is ${state}.${state === 'stopped' ? ' "spark-yarn up" resumes it.' : advice}`);
   if (!report.webUrl) return;
 
