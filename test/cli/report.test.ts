@@ -63,7 +63,8 @@ const executablePath = process.env
     expect((await widthOf(`${row('root.prod.streaming')} .guarantee`)) / whole).toBeCloseTo(0.15);
     expect((await widthOf(`${row('root.prod.streaming')} .maximum`)) / whole).toBeCloseTo(0.3);
     expect((await widthOf('a[title^="root.prod.etl:"]')) / (await widthOf('.bands'))).toBeCloseTo(0.45);
-    expect(await page.innerText(row('root.default'))).toMatch(/64 GiB\s+10%\s+128 GiB.*containers up to 8 GiB/s);
+    expect(await page.innerText(row('root.default'))).toMatch(/64 GiB\s+10%\s+128 GiB/);
+    expect(await page.innerText(`${row('root.default')} + tr`)).toContain('containers up to 8 GiB');
     expect(await page.innerText('#warnings')).toContain('root.analytics.adhoc');
     expect(await page.locator('.verdict').allInnerTexts()).toEqual([
       expect.stringContaining('40 of 40'),

@@ -44,20 +44,26 @@ function tableRow(placed: Placed, { totalMb }: QueueChart, warnings: QueueWarnin
   const share = Number(percentOf(row.guaranteedMb, totalMb).toPrecision(3));
   const messages = warnings.get(row.path);
   return html`<tr id="${id}" class="${children.length > 0 ? 'parent' : 'leaf'}" style="${colour(placed)}">
-    <th scope="row" title="${row.path}" style="padding-left:${0.5 + Math.min(depth, 12)}em">
-      ${row.name}
-      ${messages && html`<a class="flag" href="#warnings" title="${messages.join('\n')}">${messages.length}</a>`}
-    </th>
-    <td class="scale">
-      <div class="maximum" style="${width(row.maximumMb, totalMb)}"></div>
-      ${row.guaranteedMb > 0 && html`<div class="guarantee" style="${width(row.guaranteedMb, totalMb)}"></div>`}
-    </td>
-    <td title="${row.guaranteedMb} MiB">${memory(row.guaranteedMb)}</td>
-    <td class="quiet">${share}%</td>
-    <td title="${row.maximumMb} MiB">${memory(row.maximumMb)}</td>
-    ${row.limits.map((limit) => html`<td>${limit}</td>`)}
-    <td class="notes">${row.notes.join('; ')}</td>
-  </tr>`;
+      <th scope="row" title="${row.path}" style="padding-left:${0.5 + Math.min(depth, 12)}em">
+        ${row.name}
+        ${messages && html`<a class="flag" href="#warnings" title="${messages.join('\n')}">${messages.length}</a>`}
+      </th>
+      <td class="scale">
+        <div class="maximum" style="${width(row.maximumMb, totalMb)}"></div>
+        ${row.guaranteedMb > 0 && html`<div class="guarantee" style="${width(row.guaranteedMb, totalMb)}"></div>`}
+      </td>
+      <td title="${row.guaranteedMb} MiB">${memory(row.guaranteedMb)}</td>
+      <td class="quiet">${share}%</td>
+      <td title="${row.maximumMb} MiB">${memory(row.maximumMb)}</td>
+      ${row.limits.map((limit) => html`<td>${limit}</td>`)}
+    </tr>
+    ${
+      row.notes.length > 0 &&
+      html`<tr class="notes">
+        <td></td>
+        <td colspan="${4 + row.limits.length}">${row.notes.join(' · ')}</td>
+      </tr>`
+    }`;
 }
 
 export function queueChart(chart: QueueChart, index: number, warnings: QueueWarnings): Html {
@@ -77,7 +83,6 @@ export function queueChart(chart: QueueChart, index: number, warnings: QueueWarn
           <th colspan="2">${guaranteeTitle}</th>
           <th>Maximum</th>
           ${limitTitles.map((title) => html`<th>${title}</th>`)}
-          <th class="notes">Notes</th>
         </tr>
       </thead>
       <tbody>

@@ -95,7 +95,7 @@ function fairRow(cluster: ResolvedFair, queue: ResolvedFairQueue, capMb: number)
     ],
     notes: present([
       queue.minimum.memoryMb > 0 && `minimum ${memory(queue.minimum.memoryMb)}`,
-      queue.policy !== 'fair' && queue.policy,
+      queue.policy !== (queue.parent?.policy ?? 'fair') && `policy ${queue.policy}`,
       queue.isLeaf && largest < cluster.maximumAllocation.memoryMb && `containers up to ${memory(largest)}`,
       queue.isLeaf && submitters(queue),
     ]),

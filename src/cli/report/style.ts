@@ -21,12 +21,11 @@ p { margin: 4px 0; }
 
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
 .queues { width: 100%; font-size: 13px; --h: 215; --s: 12%; }
-.queues th, .queues td { padding: 3px 8px; text-align: right; white-space: nowrap; border-bottom: 1px solid #eceff3; }
+.queues th, .queues td { padding: 3px 8px; text-align: right; white-space: nowrap; border-top: 1px solid #eceff3; }
 .queues thead th { position: sticky; top: 0; z-index: 1; background: #fff; box-shadow: 0 1px #aab3bf; }
-.queues tr > :first-child { text-align: left; min-width: 13em; max-width: 26em; white-space: normal; overflow-wrap: anywhere; }
-.queues .notes { text-align: left; white-space: normal; overflow-wrap: anywhere; min-width: 6em; }
-.queues td.notes { color: #5b6675; }
-.queues .legend { width: 34%; text-align: left; font-weight: normal; color: #5b6675; }
+.queues tr > :first-child { text-align: left; width: 20%; min-width: 10em; white-space: normal; overflow-wrap: anywhere; }
+.queues .notes td { padding: 0 0 3px; border: 0; text-align: left; white-space: normal; overflow-wrap: anywhere; font-size: 12px; color: #5b6675; }
+.queues .legend { width: 42%; text-align: left; font-weight: normal; color: #5b6675; }
 .legend i { display: inline-block; width: 10px; height: 10px; margin-right: 4px; }
 .leaf th { font-weight: normal; }
 .parent { background: #f6f8fa; font-weight: 600; }
