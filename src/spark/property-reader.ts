@@ -12,6 +12,9 @@ export interface SparkRefusal {
   readonly fix: Properties;
 }
 
+/** `spark-submit` checks these as they are written, before any reference is filled in. */
+const LITERAL_KEYS = /^spark\.((driver|executor)\.(memory|cores)|executor\.instances)$/;
+
 /** What the writer of a malformed size such as `1.5g` or `2 GiB` meant. */
 function intendedSize(text: string): string {
   const [, amount, unit] = /^[\s"']*(\d+(?:\.\d+)?)\s*([kmgt]?)/i.exec(text) ?? [];
@@ -36,8 +39,9 @@ export class PropertyReader {
 
   /** The value with references such as `${spark.executor.cores}` filled in, as Spark's `ConfigReader` does. */
   text(key: string): string | undefined {
-    const value = this.expanded(key);
-    if (value === undefined || !(isUnresolved(value) || /\$\{(env|system):/.test(value))) return value;
+    const isLiteral = LITERAL_KEYS.test(key);
+    const value = isLiteral ? this.properties[key] : this.expanded(key);
+    if (value === undefined || !(isUnresolved(value) || (!isLiteral && /\$\{(env|system):/.test(value)))) return value;
     this.unresolved.add(key);
     return undefined;
   }

@@ -23,7 +23,7 @@ test.each([
   ['memory.offHeap.size=1g executor.pyspark.memory=1g', 1408, 1408],
   ['memory.offHeap.size=2097152 memory.offHeap.enabled=TRUE', 1408, 1410],
   ['executor.minMemoryOverhead=600 driver.minMemoryOverhead=100', 1126, 1624],
-  ['--driver-memory 2g executor.memory=${spark.driver.memory}', 2432, 2432],
+  ['--driver-memory 2g executor.memoryOverhead=${spark.driver.memory}', 2432, 3072],
 ])('"%s" asks for %d MiB and %d MiB', (settings, amMb, executorMb) => {
   expect(sparkRequests(job(settings))).toMatchObject({
     applicationMaster: { memoryMb: amMb },
@@ -75,6 +75,7 @@ test.each([
   [`${CLIENT} --driver-memory 2048`, 'driver.memory', '2048m'],
   [`${CLIENT} --driver-memory 2gb`, 'driver.memory', '2048m'],
   [`${CLIENT} --driver-cores 0`, 'driver.cores', '1'],
+  ['driver.cores=2 executor.cores=${spark.driver.cores}', 'executor.cores', '1'],
   ['--executor-cores two', 'executor.cores', '1'],
   ['--num-executors 0', 'executor.instances', '1'],
   ['task.cpus=2', 'executor.cores', '2'],

@@ -1,0 +1,122 @@
+import {
+  Capacity,
+  CapacityScheduler,
+  DeployMode,
+  Forecaster,
+  ResourceCalculator,
+  Size,
+  SparkApplication,
+  SparkCode,
+} from '../../src';
+import { TestCluster } from '../../src/testing';
+
+jest.setTimeout(15 * 60_000);
+
+const PROBE = `
+import os
+from pyspark import SparkContext
+context = SparkContext()
+print("executor:", context.parallelize([0], 1).map(lambda _: os.environ.get("NOTE")).collect()[0])
+print("driver:", context._jvm.System.getProperty("note"))
+`;
+
+// With steps of 1 MiB and a calculator that counts vcores, YARN grants exactly what Spark asks for.
+const scheduler = new CapacityScheduler({
+  waive: ['single-am'],
+  resourceCalculator: ResourceCalculator.DOMINANT,
+  yarnSite: { 'yarn.scheduler.minimum-allocation-mb': '1', 'yarn.scheduler.maximum-allocation-mb': '16384' },
+});
+scheduler.addQueue('default', { capacity: Capacity.percent(100) });
+const workers = { count: 1, memory: Size.gibibytes(16), vcores: 8 };
+const forecaster = new Forecaster({ scheduler, nodes: [workers] });
+
+let cluster: TestCluster;
+
+beforeAll(async () => {
+  cluster = await TestCluster.start({ scheduler, nodeManagers: { workers } });
+  await cluster.hdfs.write('/tmp/probe.py', PROBE);
+});
+afterAll(() => cluster?.stop());
+
+/** Words with a `=` are Spark properties, less their `spark.`. The words reach spark-submit as they are. */
+function argumentsOf(settings: string): string[] {
+  const words = settings.split(' ').flatMap((word) => (word.includes('=') ? ['--conf', `spark.${word}`] : [word]));
+  return ['--master', 'yarn', '--num-executors', '1', ...words, 'hdfs:///tmp/probe.py'];
+}
+
+async function expectGrantedAsForecast(application: SparkApplication, args: string[]): Promise<string> {
+  const { applicationMaster, executor, outcome } = forecaster.forecast(application);
+  const { status, containers, output } = await cluster.submit(args);
+  expect({ status, outcome }).toEqual({ status: 'SUCCEEDED', outcome: 'runs' });
+  const sizeOf = ({ memoryMb, vcores }: { memoryMb: number; vcores: number }) => ({ memoryMb, vcores });
+  expect(containers.map(sizeOf)).toEqual([applicationMaster, executor].map(sizeOf));
+  return output;
+}
+
+test.each([
+  '--deploy-mode cluster --driver-memory 4096 --driver-cores 2 yarn.am.memory=9g ' +
+    '--executor-memory 5000m executor.memoryOverheadFactor=0.57 memory.offHeap.size=1g',
+  '--deploy-mode cluster driver.minMemoryOverhead=500 --executor-memory 1500000k yarn.executor.memoryOverhead=1000 ' +
+    'memory.offHeap.enabled=true memory.offHeap.size=3000000',
+  'yarn.am.memory=5000 yarn.am.cores=2 driver.memoryOverheadFactor=0.5 --driver-memory 2g ' +
+    'executor.minMemoryOverhead=${spark.driver.memory}',
+])('Spark asks for the forecast containers: %s', async (settings) => {
+  const args = argumentsOf(settings);
+  await expectGrantedAsForecast(SparkApplication.fromArguments(args), args);
+});
+
+test('typed options arrive as they were written, and options that Java 17 lacks are skipped', async () => {
+  const note = `a "b" 'c' d`;
+  const application = new SparkApplication({
+    code: SparkCode.fromPythonFile('hdfs:///tmp/probe.py'),
+    deployMode: DeployMode.CLIENT,
+    numExecutors: 1,
+    executorCores: 3,
+    executorMemory: Size.gibibytes(4),
+    offHeapMemory: Size.mebibytes(100),
+    pysparkMemory: Size.gibibytes(2),
+    executorEnvironment: { NOTE: 'x=y z' },
+    driverJavaOptions: [`-Dnote=${note}`, '-XX:+UseConcMarkSweepGC'],
+    executorJavaOptions: ['-XX:+PrintGCDateStamps', '-XX:MaxPermSize=256m'],
+  });
+  const output = await expectGrantedAsForecast(application, application.submitArguments);
+  expect(output).toContain(`executor: x=y z\ndriver: ${note}\n`);
+});
+
+// In client mode a driver that refuses to start does so before YARN is involved, which is quick.
+test.each([
+  ['--executor-memory 1.5g', 'spark.executor.memory', 'Executor memory must be a positive number'],
+  ['--num-executors 0', 'spark.executor.instances', 'Number of executors must be a positive number'],
+  ['task.cpus=1 executor.cores=${spark.task.cpus}', 'spark.executor.cores', 'Executor cores must be a positive'],
+  ['--driver-cores 0', 'spark.driver.cores', 'Driver cores must be a positive number'],
+  ['--driver-memory 2gb', 'spark.driver.memory', 'Invalid maximum heap size'],
+  ['--driver-memory 2048', 'spark.driver.memory', 'Too small maximum heap'],
+  ['driver.extraJavaOptions=-Xmx1g', 'spark.driver.extraJavaOptions', 'Not allowed to specify max heap'],
+  ['--packages org.acme:lib', 'spark.jars.packages', 'Provided Maven Coordinates must be in the form'],
+  ['--deploy-mode cluster --executor-memory 15g', 'An executor needs 16896 MiB', 'Required executor memory'],
+  ['--deploy-mode cluster --driver-memory 15g', 'ApplicationMaster needs 16896 MiB', 'Required AM memory'],
+  [
+    '--deploy-mode cluster memory.offHeap.enabled=true memory.offHeap.size=512',
+    'spark.memory.offHeap.size',
+    'must be > 0',
+  ],
+  ['--driver-memory 400m', 'spark.driver.memory', 'INVALID_DRIVER_MEMORY'],
+  ['--executor-memory 2048', 'spark.executor.memory', 'INVALID_EXECUTOR_MEMORY'],
+  ['task.cpus=2', 'spark.executor.cores', 'number of cpus per task'],
+  ['executor.extraJavaOptions=-Dspark.a=1', 'spark.executor.extraJavaOptions', 'INVALID_EXECUTOR_SPARK_OPTIONS'],
+  ['executor.heartbeatInterval=2min', 'spark.network.timeout', 'INVALID_EXECUTOR_HEARTBEAT_INTERVAL'],
+  [
+    'dynamicAllocation.enabled=true --num-executors 5 dynamicAllocation.maxExecutors=4',
+    'spark.dynamicAllocation.maxExecutors',
+    'initial executor number 5 must between',
+  ],
+])('Spark refuses what is forecast: %s', async (settings, weSay, sparkSays) => {
+  const args = argumentsOf(settings);
+  expect(forecaster.forecast(SparkApplication.fromArguments(args))).toMatchObject({
+    outcome: 'rejected',
+    reasons: [expect.stringContaining(weSay)],
+  });
+  const { status, stdout, stderr } = await cluster.exec(['spark-submit', ...args]);
+  expect(stdout + stderr).toContain(sparkSays);
+  expect(status).not.toBe(0);
+});
