@@ -17,12 +17,16 @@ export async function upload(spec: UploadSpec): Promise<void> {
   const isFolder = (source?: string) => source !== undefined && fs.statSync(source).isDirectory();
 
   // What the last upload to this path made, and this one does not, deepest first.
-  for (const path of (readJson<string[]>(record) ?? []).reverse()) {
+  const earlier = readJson<string[]>(record) ?? [];
+  for (const path of [...earlier].reverse()) {
     const status = await hdfs.status(path);
     const stays = entries.has(path) && isFolder(entries.get(path)) === (status?.type === 'DIRECTORY');
     if (status && !stays && status.childrenNum === 0) await hdfs.delete(path);
   }
-  replaceFile(record, JSON.stringify([...entries.keys()]));
+  // A folder that was there before, such as /tmp, keeps its owner and mode, and is never removed.
+  const ours = new Set(earlier.filter((path) => entries.has(path)));
+  for (const [path, source] of entries) if (!isFolder(source) || !(await hdfs.status(path))) ours.add(path);
+  replaceFile(record, JSON.stringify([...ours].sort()));
 
   await makeParents(hdfs, posix.dirname(spec.path), spec);
   for (const [path, source] of entries) {
@@ -33,6 +37,7 @@ export async function upload(spec: UploadSpec): Promise<void> {
         fix: "Change the HdfsFile's path, which names the file itself and not its folder, or remove what is there.",
       });
     }
+    if (!ours.has(path)) continue;
     if (isFolder(source)) {
       await hdfs.makeDirectory(path);
       await hdfs.setMode(path, searchable(spec.mode));

@@ -57,7 +57,7 @@ export class SparkJob extends Construct {
         });
     const forecast = () => (skipForecast ? { errors: [], warnings: [] } : cluster._scheduling.judge(local));
     this.node.addValidation({ validate: () => [...unusable(true), ...forecast().errors] });
-    addWarnings(this, () => [...this.application.warnings, ...unusable(false), ...forecast().warnings]);
+    addWarnings(this, () => [...this.application.warnings, ...shellSyntaxIn(local), ...unusable(false), ...forecast().warnings]);
   }
 
   /** The exact arguments to give `spark-submit` in production. Nothing of the local cluster is in them. */
@@ -79,4 +79,11 @@ export class SparkJob extends Construct {
   public get output(): string {
     return this.job.result('output');
   }
+}
+
+/** YARN writes a container's variables into a shell script unescaped, here as in production. */
+function shellSyntaxIn({ properties }: SparkApplication): string[] {
+  return Object.entries(properties)
+    .filter(([key, value]) => /^spark\.(executorEnv|yarn\.appMasterEnv)\./.test(key) && /(?<!\\)["`]/.test(value))
+    .map(([key]) => `${key} holds a double quote or a backtick, which YARN hands to a shell. Pass it as an argument.`);
 }

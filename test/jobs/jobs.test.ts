@@ -82,6 +82,11 @@ describe('SparkJob', () => {
     expect(console.warn).toHaveBeenCalledWith(expect.stringContaining('Warning: dev/Job: It runs'));
   });
 
+  test("warns of a variable that YARN's launch script would mangle", () => {
+    const { warnings } = job({ executorEnvironment: { JSON: '{"a": 1}', PATH: '$PWD/bin' } });
+    expect(warnings).toEqual([expect.stringMatching(/^spark.executorEnv.JSON holds a double quote/)]);
+  });
+
   test('has a container for its result only if that is asked for', () => {
     expect(job().container('result')).toBeUndefined();
     const { container } = withCluster((stack, cluster) => {

@@ -14,7 +14,9 @@ import {
   TEST_MS,
   WITH_BUILD_MS,
 } from './support';
-import { HdfsFile, NodeManagerGroupOptions, Size, SparkCode, SparkJob, YarnCluster } from '../../src';
+import { Capacity, CapacityScheduler, HdfsFile, NodeManagerGroupOptions, Size, SparkCode, SparkJob, YarnCluster } from '../../src';
+import { restoreLayout } from '../../src/queues/formats/read';
+import { CapacityLayout } from '../../src/queues/layout';
 import { TestCluster, TestStack } from '../../src/testing';
 
 jest.setTimeout(TEST_MS);
@@ -33,7 +35,10 @@ const declare =
   ({ workers = 2, extra, lateJob }: Changes = {}) =>
   (stack: TerraformStack) => {
     const variable = new TerraformVariable(stack, 'text', { type: 'string' }).stringValue;
+    const scheduler = new CapacityScheduler({ properties: { 'yarn.scheduler.capacity.note': variable } });
+    scheduler.addQueue('default', { capacity: Capacity.percent(100) });
     const cluster = new YarnCluster(stack, 'Cluster', {
+      scheduler,
       nodeManagers: { workers: { count: workers }, ...(extra && { extra }) },
       hadoopProperties: { 'spark.test.literal': AWKWARD, 'spark.test.variable': `$${variable}}` },
     });
@@ -42,6 +47,7 @@ const declare =
     new TerraformOutput(stack, 'counts', { value: job.output });
     new TerraformOutput(stack, 'application', { value: job.applicationId });
     new TerraformOutput(stack, 'image', { value: cluster.imageName });
+    new HdfsFile(stack, 'Folder', { cluster, path: '/tmp', source: path.join(ROOT, 'examples/jar-job/sales') });
     new HdfsFile(stack, 'Text', { cluster, path: '/tmp/a b&c%41#é.txt', content: AWKWARD + variable });
     if (lateJob) {
       new SparkJob(stack, 'Late', { cluster, ...DRIVER_ONLY, maxAttempts: 1, code: python('late', lateJob) });
@@ -96,6 +102,11 @@ print(len(jars) > 100, set(archive.namelist()) == set(jars), all(archive.read(n)
     expect((await cluster.exec(['python3', '-c', compare])).stdout).toBe('True True True\n');
   });
 
+  test('keeps /tmp open to all when a folder is uploaded into it', async () => {
+    expect(await cluster.hdfs.exists('/tmp/january.csv')).toBe(true);
+    expect(await cluster.hdfs.list('/')).toContainEqual(expect.objectContaining({ name: 'tmp', owner: 'hdfs', mode: '1777' }));
+  });
+
   test('plans nothing the second time', async () => {
     expect(await stack.plan()).toEqual({ isEmpty: true, changes: {} });
   });
@@ -110,6 +121,8 @@ print(len(jars) > 100, set(archive.namelist()) == set(jars), all(archive.read(n)
     expect(await cluster.hdfs.read('/tmp/a b&c%41#é.txt')).toBe(AWKWARD + VARIABLE);
     const valueOf = async (key: string) =>
       JSON.parse((await request(`/conf?name=${key}`, { accept: 'application/json' })).body).property.value;
+    const layout = docker('exec', cluster.containerName('resourcemanager'), 'cat', '/etc/hadoop/daemon/capacity-scheduler.xml');
+    expect((restoreLayout(layout) as CapacityLayout).properties.get('yarn.scheduler.capacity.note')?.value).toBe(VARIABLE);
     expect(await valueOf('spark.test.literal')).toBe(AWKWARD);
     expect(await valueOf('spark.test.variable')).toBe(`$${VARIABLE}}`);
   });
