@@ -90,8 +90,9 @@ export class SparkDefaults {
 
 /** Habits from other formats, which this one takes literally. */
 function valueWarning(key: string, value: string): string | undefined {
-  if (/\s#/.test(value))
+  if (/\s#/.test(value)) {
     return `The value of ${key} is "${value}": a "#" starts a comment only at the start of a line.`;
+  }
   const isQuoted = /^("[^"]*"|'[^']*')$/.test(value) && !key.endsWith('JavaOptions');
   return isQuoted ? `The value of ${key} is ${value}, quotes included. Spark does not remove them.` : undefined;
 }
