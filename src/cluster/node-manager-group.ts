@@ -29,6 +29,8 @@ const SETTINGS: Properties = {
 
   // When this is true the NodeManager leaves the limit to cgroups, which it does not have here, and kills nothing.
   'yarn.nodemanager.resource.memory.enforced': 'false',
+  // The report of a kill quotes Java's command line, and is cut from the front, where it says what was used.
+  'yarn.nodemanager.container-diagnostics-maximum-size': '60000',
   // Java 17 reserves gigabytes of addresses that it never touches.
   'yarn.nodemanager.vmem-check-enabled': 'false',
   // The disk is the host's, so what counts is the room that is left, not the share.

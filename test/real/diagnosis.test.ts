@@ -124,7 +124,7 @@ describe('memory', () => {
 describe('refusals', () => {
   test.each([
     ['defualt', /unknown queue: defualt/, /default/],
-    ['parent', /non-leaf queue/, /leaf/],
+    ['parent', /non-leaf queue/, /Set queue .* to root\./],
     ['stopped', /root\.stopped is STOPPED/, /RUNNING/],
     ['private', /User spark does not have permission to submit/, /ACL|acl/],
   ])('the queue %s', async (queueName, cause, fix) => {

@@ -32,7 +32,7 @@ export class WaitWatcher {
     }
     if (performance.now() - this.lastLook < LOOK_EVERY_MS) return undefined;
     this.lastLook = performance.now();
-    const hopeless = await (lacksMaster ? this.whyNoMaster(report) : this.whyNoExecutors());
+    const hopeless = await (lacksMaster ? this.whyNoMaster(report) : this.whyNoExecutors(report));
     this.hopelessLooks = hopeless ? this.hopelessLooks + 1 : 0;
     return this.hopelessLooks >= HOPELESS_LOOKS ? hopeless : undefined;
   }
@@ -47,7 +47,9 @@ export class WaitWatcher {
     return hopeless;
   }
 
-  private async whyNoExecutors(): Promise<Diagnosis | undefined> {
+  private async whyNoExecutors(report: ApplicationReport): Promise<Diagnosis | undefined> {
+    // With dynamic allocation, a job may want none.
+    if ([report.resourceRequests ?? []].flat().length === 0) return undefined;
     const verdict = verdictOn(this.submission, this.cluster, await this.yarn.nodes());
     const problem = verdict?.outcome === 'no-executors' ? fromVerdict(verdict) : undefined;
     return problem && { ...problem, cause: `The job runs, but would never get an executor. ${problem.cause}` };

@@ -15,6 +15,8 @@ export interface ApplicationReport {
   readonly amContainerLogs?: string;
   readonly runningContainers: number;
   readonly allocatedMB: number;
+  /** What it has asked for and not yet been given. */
+  readonly resourceRequests?: unknown;
 }
 
 /** All that is known of a job that failed. */
