@@ -1,6 +1,7 @@
 import * as http from 'node:http';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
+import { withLogin } from './kerberos/login';
 
 export interface Request {
   readonly method?: string;
@@ -9,6 +10,7 @@ export interface Request {
   readonly query?: Record<string, string>;
   readonly body?: string | Readable;
   readonly contentType?: string;
+  readonly contentLength?: number;
 }
 
 export interface Reply {
@@ -22,12 +24,27 @@ const agent = new http.Agent({ keepAlive: true, timeout: 2000 });
 const SILENCE_MS = 60_000;
 
 /** One request to a daemon's web port. */
-export async function request(address: string, { method, user, query, body, contentType }: Request): Promise<Reply> {
+export function request(address: string, options: Request): Promise<Reply> {
+  const login = { address: new URL(address).host, user: options.user, canRepeat: !(options.body instanceof Readable) };
+  return withLogin(
+    login,
+    (cookie) => send(address, options, cookie),
+    ({ status }) => status === 401,
+  );
+}
+
+async function send(address: string, options: Request, cookie?: string): Promise<Reply> {
+  const { method, user, query, body, contentType, contentLength } = options;
   const url = new URL(address);
-  for (const [name, value] of Object.entries({ ...query, ...(user && { 'user.name': user }) })) {
+  for (const [name, value] of Object.entries({ ...query, ...(user && !cookie && { 'user.name': user }) })) {
     url.searchParams.set(name, value);
   }
-  const headers = { Accept: 'application/json', ...(contentType && { 'Content-Type': contentType }) };
+  const headers = {
+    Accept: 'application/json',
+    ...(contentType && { 'Content-Type': contentType }),
+    ...(contentLength !== undefined && { 'Content-Length': contentLength }),
+    ...(cookie && { Cookie: cookie }),
+  };
   const response = await new Promise<http.IncomingMessage>((resolve, reject) => {
     const outgoing = http.request(url, { method, headers, agent }, resolve).on('error', reject);
     outgoing.setTimeout(SILENCE_MS, () => outgoing.destroy(new Error(`${url.host} did not answer for a minute.`)));
@@ -41,12 +58,14 @@ export async function request(address: string, { method, user, query, body, cont
 /** The body of a reply that says that all went well. Any other is an error in the daemon's own words. */
 export function bodyOf(reply: Reply): string {
   if (reply.status < 400) return reply.body;
+  const s3Message = /<Error>.*<Message>([^<]+)/s.exec(reply.body)?.[1];
+  if (s3Message) throw new Error(s3Message);
   const message = /"message"\s*:\s*("(?:[^"\\]|\\.)*")/.exec(reply.body)?.[1];
   throw new Error(message ? JSON.parse(message).split('\n')[0] : `HTTP ${reply.status}: ${reply.body.slice(0, 300)}`);
 }
 
 /** One of a daemon's management beans. Unlike the REST API, they cost the daemon no start-up. */
 export async function readBean<Bean>(webAddress: string, name: string): Promise<Bean | undefined> {
-  const reply = await request(`http://${webAddress}/jmx`, { query: { qry: name } });
+  const reply = await request(`http://${webAddress}/jmx`, { user: 'hdfs', query: { qry: name } });
   return JSON.parse(bodyOf(reply)).beans[0];
 }

@@ -4,10 +4,15 @@ import { superviseDaemon } from './daemon/supervisor';
 import { follow } from './job/follower';
 import { printResult } from './job/result';
 import { runJob } from './job/run';
+import { makeKeytabs } from './kerberos/keytabs';
+import { superviseMetastore } from './metastore/server';
+import { runSqlFiles } from './metastore/sql';
 import { Failure, hideSecrets, say } from './output';
 import { serveWebProxy } from './proxy/server';
 import { proposeLayout } from './queues';
 import { awaitReadiness } from './ready';
+import { makeBuckets, uploadObjects } from './s3/objects';
+import { superviseS3 } from './s3/server';
 import { endWhenAbandoned } from './session/lease';
 import { serveSession } from './session/serve';
 import { awaitSparkConnect, serveSparkConnect } from './spark-connect';
@@ -31,6 +36,12 @@ const HANDLERS: Handlers = {
   upload,
   'spark-connect': serveSparkConnect,
   'await-spark-connect': awaitSparkConnect,
+  s3: superviseS3,
+  buckets: makeBuckets,
+  's3-upload': uploadObjects,
+  metastore: superviseMetastore,
+  sql: runSqlFiles,
+  keytabs: makeKeytabs,
 };
 
 /** Usage: agent.js [SPEC_FILE | follow | session] */

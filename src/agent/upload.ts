@@ -7,7 +7,7 @@ import { WebHdfs } from './webhdfs';
 import { Paths } from '../protocol/paths';
 import { UploadSpec } from '../protocol/specs';
 
-const SOURCE = `${Paths.input}/source`;
+export const SOURCE = `${Paths.input}/source`;
 
 /** Puts text, a file or a folder into HDFS. Each file appears whole. Files that others put beside them stay. */
 export async function upload(spec: UploadSpec): Promise<void> {
@@ -54,8 +54,8 @@ export async function upload(spec: UploadSpec): Promise<void> {
   say(`${spec.path} is in HDFS.`);
 }
 
-/** Each HDFS path with its local source, parents first. */
-function walk(source: string, path: string, found = new Map<string, string | undefined>()) {
+/** Each target path with its local source, parents first. */
+export function walk(source: string, path: string, found = new Map<string, string | undefined>()) {
   found.set(path, source);
   const names = fs.statSync(source).isDirectory() ? listFolder(source) : [];
   for (const name of names) walk(`${source}/${name}`, posix.join(path, name), found);

@@ -1,8 +1,9 @@
 import { ClientError } from './program';
+import { commandAs } from '../protocol/kerberos';
 
 /** A command for the gateway that Hadoop takes to be this user's. */
 export function asUser(user: string, command: string[]): string[] {
-  return ['env', `HADOOP_USER_NAME=${checkedUser(user)}`, ...command];
+  return commandAs(checkedUser(user), command);
 }
 
 export function checkedUser(user: string): string {

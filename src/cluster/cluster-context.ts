@@ -6,7 +6,7 @@ import { labelOf } from './names';
 import { ContainerProps } from '../docker/container';
 import { Namespace } from '../docker/namespace';
 import { Service, ServiceProps } from '../docker/service';
-import { Member, Properties } from '../protocol/cluster-info';
+import { Member, PartAddresses, Properties } from '../protocol/cluster-info';
 import { Paths } from '../protocol/paths';
 import { DaemonSpec, HdfsDirectory } from '../protocol/specs';
 
@@ -37,6 +37,11 @@ export interface DaemonProps extends MemberProps, Pick<DaemonSpec, 'arguments' |
   readonly rawProperties?: Properties;
 }
 
+/** What one part adds to the containers of the others. All but the volumes are for long-running ones alone. */
+export interface Additions extends Pick<DaemonProps, 'volumes' | 'peers' | 'environment' | 'properties'> {
+  readonly after?: TerraformResource[];
+}
+
 /**
  * What the parts of one cluster share. A part adds its settings, folders and containers here, and needs to know of no
  * other part. Nothing is read before synthesis.
@@ -55,6 +60,13 @@ export class ClusterContext {
   public readonly clientProperties: Properties = {};
   /** The user's own properties for every daemon and client. */
   public readonly rawProperties: Properties;
+  /** The user's own properties for clients alone. */
+  public readonly rawClientProperties: Properties = {};
+  /** Each is given Hadoop or Spark properties, and returns the few values that win even over the user's. */
+  public readonly corrections: ((properties: Properties) => Properties)[] = [];
+  /** The environment of every container. */
+  public readonly environment: Properties;
+  public readonly parts: PartAddresses = {};
   /** What `spark-defaults.conf` holds before the user's defaults are laid over it. */
   public readonly sparkProperties: Properties = {};
   /** Made before the cluster counts as ready. */
@@ -62,12 +74,20 @@ export class ClusterContext {
   public readonly members: (Member & { readonly service: Service })[] = [];
   /** What every job waits for. */
   public readonly prerequisites: TerraformResource[] = [];
+  /** The prerequisites that may read uploaded data, and so come after `seeds`. */
+  public readonly afterSeeds: TerraformResource[] = [];
+  /** Each gives its upload, if that needs nothing but the cluster. */
+  public readonly seeds: (() => TerraformResource[])[] = [];
+  /** Applies to the containers that are declared after it is set. */
+  public additionsFor?: (role: string) => Additions;
 
   private readonly sharedVolume: string;
 
   constructor(cluster: Construct, props: ContextProps) {
     this.label = labelOf(cluster);
     this.tuned = props.tuned;
+    // /opt/java is /opt/jre with the class-data archives and the compiler settings.
+    this.environment = this.tuned ? {} : { JAVA_HOME: '/opt/jre' };
     this.rawProperties = { ...props.hadoopProperties };
     this.namespace = new Namespace(cluster, 'Identity');
     this.network = this.namespace.addNetwork(cluster, 'Network', 'network');
@@ -85,6 +105,10 @@ export class ClusterContext {
     return this.tuned ? properties : {};
   }
 
+  public corrected(properties: Properties): Properties {
+    return this.corrections.reduce((all, correct) => ({ ...all, ...correct(all) }), properties);
+  }
+
   /** What every container of the cluster starts from. */
   public containerProps(role: string, user: string, volumes = {}): Omit<ContainerProps, 'spec'> {
     return {
@@ -93,15 +117,21 @@ export class ClusterContext {
       user,
       image: this.image.image,
       network: { name: this.network, hostname: this.hostname(role) },
-      volumes: { [Paths.shared]: this.sharedVolume, [Paths.clientConfiguration]: this.configurationVolume, ...volumes },
-      // /opt/java is /opt/jre with the class-data archives and the compiler settings.
-      environment: this.tuned ? {} : { JAVA_HOME: '/opt/jre' },
+      volumes: {
+        [Paths.shared]: this.sharedVolume,
+        [Paths.clientConfiguration]: this.configurationVolume,
+        ...this.additionsFor?.(role).volumes,
+        ...volumes,
+      },
+      environment: this.environment,
     };
   }
 
   /** Adds a long-running container, which readiness then watches. */
   public addMember(scope: Construct, id: string, props: MemberProps, spec: ServiceProps['spec']): Service {
-    const { title, role, user, volumes, after, graceSeconds, publish, webPorts = [] } = props;
+    const { title, role, user, volumes, graceSeconds, publish, webPorts = [] } = props;
+    const added = this.additionsFor?.(role).after;
+    const after = added ? () => [...added, ...(props.after?.() ?? [])] : props.after;
     const container = this.containerProps(role, user, volumes);
     const service = new Service(scope, id, { ...container, after, graceSeconds, publish, spec });
     this.members.push({ title, hostname: this.hostname(role), containerName: service.name, webPorts, service });
@@ -109,20 +139,23 @@ export class ClusterContext {
   }
 
   public addDaemon(scope: Construct, id: string, props: DaemonProps): Service {
+    const added = this.additionsFor?.(props.role) ?? {};
     return this.addMember(scope, id, props, () => ({
       command: props.command ?? 'daemon',
       arguments: props.arguments,
       environment: {
+        ...added.environment,
         ...props.environment,
         HADOOP_OPTS: [...(this.tuned ? DAEMON_JAVA_OPTIONS : []), props.environment?.HADOOP_OPTS ?? ''].join(' '),
       },
-      hadoopProperties: {
+      hadoopProperties: this.corrected({
         ...this.hadoopProperties,
+        ...added.properties,
         ...props.properties,
         ...this.rawProperties,
         ...props.rawProperties,
-      },
-      peers: (props.peers ?? []).map((role) => this.hostname(role)),
+      }),
+      peers: [...(added.peers ?? []), ...(props.peers ?? [])].map((role) => this.hostname(role)),
       startedWhen: props.startedWhen,
       stoppedWhen: props.stoppedWhen,
       onDemand: props.onDemand,

@@ -7,10 +7,13 @@ import { PropsCheck } from './props-check';
 import { Asset } from '../docker/asset';
 import { PACKAGE_ROOT } from '../docker/engine';
 import { Image } from '../docker/image';
+import { Paths } from '../protocol/paths';
 import { readTextFile } from '../units/text-file';
 
 export const IMAGE_SOURCES = path.join(PACKAGE_ROOT, 'image');
 const BUILD_TOOLS = '/opt/spark-yarn/build';
+/** The pairs of Hadoop and Spark that the optional parts have run on. */
+const PART_VERSIONS = [[HadoopVersion.V3_5, SparkVersion.V4_1]];
 const MIRROR_ADDRESS = /^https?:\/\/\S+$/;
 
 /** Turns image options, and what the cluster's parts ask for, into a build context and an image. */
@@ -20,6 +23,8 @@ export class ClusterImage extends Construct {
   public readonly image: Image;
   /** The build context. There is none for a prebuilt image. */
   public readonly context?: Asset;
+  /** The optional parts that the image must have. */
+  public readonly parts: string[] = [];
 
   private readonly check = new PropsCheck(this);
   private readonly fetchSteps: string[] = [];
@@ -65,6 +70,28 @@ export class ClusterImage extends Construct {
   /** Adds a Dockerfile instruction, which runs as root. */
   public addStep(instruction: string): void {
     this.steps.push(instruction);
+  }
+
+  /**
+   * Adds a folder of `image/parts`, whose `install` runs as root.
+   *
+   * @param fetchArguments - are given to its `fetch`, if it has one
+   */
+  public addPart(part: Construct, name: string, fetchArguments?: string[]): void {
+    if (!PART_VERSIONS.some(([hadoop, spark]) => hadoop === this.hadoopVersion && spark === this.sparkVersion)) {
+      const pairs = PART_VERSIONS.map(([hadoop, spark]) => `Hadoop ${hadoop} with Spark ${spark}`).join(', or ');
+      const advice = `This part needs ${pairs}. Change image.hadoopVersion and image.sparkVersion, or leave it out.`;
+      new PropsCheck(part).fail('the image', `Hadoop ${this.hadoopVersion} with Spark ${this.sparkVersion}`, advice);
+    }
+    this.parts.push(name);
+    const folder = `${Paths.parts}/${name}`;
+    const copy = `COPY parts/${name}/ ${folder}/`;
+    this.context?.addPath(`parts/${name}`, path.join(IMAGE_SOURCES, 'parts', name));
+    this.steps.push(copy, `RUN ${folder}/install`);
+    if (!fetchArguments) return;
+    this.context?.addPath('parts/fetch-jars', path.join(IMAGE_SOURCES, 'parts', 'fetch-jars'));
+    this.fetchSteps.push(`COPY parts/fetch-jars ${Paths.parts}/`, copy);
+    this.addFetchStep([`${folder}/fetch`, ...fetchArguments]);
   }
 
   public addDebianPackages(names: string[]): void {
@@ -114,7 +141,15 @@ export class ClusterImage extends Construct {
       this.addStep(`RUN ${JSON.stringify([`${BUILD_TOOLS}/with-mirrors`, ...install, ...requirements])}`);
     }
     for (const artifact of each('mavenJars', mavenJars, /^[\w.-]+(:[\w.+-]+){2,4}$/, 'Use group:artifact:version.')) {
-      this.addFetchStep(['./maven', 'copy', `-Dartifact=${artifact}`, '-DoutputDirectory=/added/spark/jars']);
+      // Away from Hadoop's pom, which Maven would read first.
+      this.addFetchStep([
+        'env',
+        '--chdir=/',
+        `${BUILD_TOOLS}/maven`,
+        'copy',
+        `-Dartifact=${artifact}`,
+        '-DoutputDirectory=/added/spark/jars',
+      ]);
     }
     for (const jar of each('jars', jars, /\.jar$/, 'Spark loads only files whose names end in ".jar".')) {
       const twin = jars.find((other) => other !== jar && path.basename(other) === path.basename(jar));

@@ -9,7 +9,7 @@ import { nearest } from '../units/nearest';
 /** Families whose keys hold a name of the user's choice, or that belong to something other than Hadoop's daemons. */
 const OPEN_FAMILIES = new RegExp(
   [
-    '^(spark|hive|metastore|javax\\.jdo|datanucleus|parquet|orc|avro)\\.',
+    '^(spark|hive|metastore|javax\\.jdo|datanucleus|parquet|orc|avro|iceberg)\\.',
     '^hadoop\\.(proxyuser|security\\.group\\.mapping\\.(provider|ldap))\\.',
     '^fs\\.(AbstractFileSystem\\.|viewfs\\.|s3a\\.bucket\\.|azure\\.|gs\\.|\\w+\\.impl(\\.disable\\.cache)?$)',
     '^ipc\\.\\d+\\.',

@@ -1,7 +1,7 @@
 import { Fn } from 'cdktf';
 import { Construct } from 'constructs';
 import { Accounts } from './accounts';
-import { ClusterContext } from './cluster-context';
+import { ClusterContext, MemberProps } from './cluster-context';
 import { rawProperties } from './hadoop-keys';
 import { HdfsOptions } from './options';
 import { PropsCheck } from './props-check';
@@ -10,13 +10,15 @@ import { TerraformData } from '../docker/terraform-data';
 import { Paths, SPARK_ARCHIVE } from '../protocol/paths';
 
 export const NAMENODE = 'namenode';
-const WAREHOUSE = '/user/hive/warehouse';
+export const WAREHOUSE = '/user/hive/warehouse';
 
 /** The NameNode and the DataNodes, with their folders on one volume so that blocks can be handed over. */
 export class Hdfs extends Construct {
   public readonly dataNodes: number;
   public readonly uri: string;
   public readonly webAddress: string;
+  /** For a daemon that keeps its data on HDFS's volume. */
+  public readonly storage: Required<Pick<MemberProps, 'user' | 'volumes' | 'after'>>;
 
   constructor(
     scope: Construct,
@@ -40,6 +42,7 @@ export class Hdfs extends Construct {
     const volume = context.namespace.addVolume(this, 'Volume', 'hdfs');
     const storage = this.addStorageTask(volume, keepDataAs);
     const common = { user: 'hdfs', volumes: { [Paths.hdfs]: keepDataAs ?? volume }, after: () => [storage.resource] };
+    this.storage = common;
     // The storage task needs every daemon gone when it hands blocks over, so the count is part of them all.
     const allDataNodes = { 'dfs.namenode.safemode.min.datanodes': `${this.dataNodes}` };
 
@@ -122,6 +125,7 @@ export class Hdfs extends Construct {
         command: 'storage',
         dataNodes: this.dataNodes,
         keepDataAs,
+        parts: this.context.image.parts,
         useTemplate: this.context.tuned,
         versions: `Hadoop ${this.context.image.hadoopVersion}, Spark ${this.context.image.sparkVersion}`,
       }),

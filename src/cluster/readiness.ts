@@ -20,9 +20,18 @@ export class Readiness extends Task {
       rerunWith: services,
       spec: () => ({
         command: 'ready',
-        cluster: { ...props.cluster, members: context.members.map(({ service: _, ...member }) => member) },
-        hadoopProperties: { ...context.hadoopProperties, ...context.rawProperties, ...context.clientProperties },
-        sparkProperties: { ...context.sparkProperties, ...props.sparkDefaults },
+        cluster: {
+          ...props.cluster,
+          ...context.parts,
+          members: context.members.map(({ service: _, ...member }) => member),
+        },
+        hadoopProperties: context.corrected({
+          ...context.hadoopProperties,
+          ...context.clientProperties,
+          ...context.rawProperties,
+          ...context.rawClientProperties,
+        }),
+        sparkProperties: context.corrected({ ...context.sparkProperties, ...props.sparkDefaults }),
         directories: context.directories,
         dataNodes: props.dataNodes,
         nodeManagers: props.nodeManagers(),

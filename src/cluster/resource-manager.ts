@@ -100,6 +100,7 @@ export class ResourceManager extends Construct {
       'yarn.scheduler.maximum-allocation-mb': `${2 ** 30}`,
       'yarn.scheduler.maximum-allocation-vcores': '1000000',
       ...scheduling(this.props.scheduler.yarnSite),
+      ...scheduling(this.context.hadoopProperties),
       ...(this.props.groups.some((group) => group.label) && { 'yarn.node-labels.enabled': 'true' }),
       ...this.typed,
       ...scheduling(this.context.rawProperties),
@@ -144,7 +145,7 @@ export class ResourceManager extends Construct {
         'mapreduce.client.progressmonitor.pollinterval': '200',
       }),
     });
-    Object.assign(context.clientProperties, this.raw);
+    Object.assign(context.rawClientProperties, this.raw);
     Object.assign(context.sparkProperties, {
       'spark.master': 'yarn',
       'spark.shuffle.service.enabled': 'true',

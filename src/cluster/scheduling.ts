@@ -48,8 +48,8 @@ export class Scheduling {
   }
 
   /** A job that can never run is an error, and one that gets fewer executors than it asks for is a warning. */
-  public judge(application: SparkApplication): Judgement {
-    const user = application.user ?? DEFAULT_USER;
+  public judge(application: SparkApplication, principalUser?: string): Judgement {
+    const user = principalUser ?? application.user ?? DEFAULT_USER;
     const { groupsByUser } = this.props.accounts;
     const groups = Object.hasOwn(groupsByUser, user) ? groupsByUser[user] : [];
     const forecast = Token.isUnresolved(user) ? undefined : this.forecaster()?.forecast(application, { user, groups });

@@ -3,10 +3,12 @@ import { addWarnings } from './props-check';
 import { SparkDefaults } from '../spark';
 
 /** Names what production's defaults hold that cannot work on a local cluster. */
-export function checkSparkDefaults(cluster: Construct, defaults: SparkDefaults): void {
+export function checkSparkDefaults(cluster: Construct, defaults: SparkDefaults, imageHasJars: boolean): void {
   const describe = (fatal: boolean) =>
     defaults.localProblems
-      .filter((problem) => problem.fatal === fatal)
+      .filter(
+        (problem) => problem.fatal === fatal && !(imageHasJars && problem.message.endsWith('must bring the JAR.')),
+      )
       .map(({ key, message, replacement }) => {
         const fix =
           replacement === undefined

@@ -5,7 +5,9 @@ import { ClusterContext } from './cluster-context';
 import { rawProperties } from './hadoop-keys';
 import { Hdfs } from './hdfs';
 import { HistoryServers } from './history-servers';
+import { HiveMetastore } from './hive-metastore';
 import { ClusterImageOptions } from './image-options';
+import { Kerberos } from './kerberos';
 import { NodeManagerGroup } from './node-manager-group';
 import {
   ClusterUser,
@@ -15,13 +17,16 @@ import {
   ResourceManagerOptions,
   WebProxyOptions,
 } from './options';
+import { HiveMetastoreOptions, KerberosOptions, S3Options } from './part-options';
 import { PropsCheck } from './props-check';
 import { Readiness } from './readiness';
 import { ResourceManager } from './resource-manager';
+import { S3 } from './s3';
 import { builtInLayout, Scheduling } from './scheduling';
 import { SparkConnect, SparkConnectOptions } from './spark-connect';
 import { checkSparkDefaults } from './spark-defaults-check';
 import { WebProxy } from './web-proxy';
+import { keytabOf } from '../protocol/kerberos';
 import { Scheduler } from '../queues';
 import { SparkDefaults } from '../spark';
 
@@ -62,6 +67,12 @@ export interface YarnClusterProps {
    * @default - none
    */
   readonly sparkConnect?: SparkConnectOptions;
+  /** @default - no S3 */
+  readonly s3?: S3Options;
+  /** @default - each job has a catalog of its own */
+  readonly hiveMetastore?: HiveMetastoreOptions;
+  /** @default - Hadoop takes each client's word for who it is */
+  readonly kerberos?: KerberosOptions;
   /** @default - a free port of 127.0.0.1 */
   readonly webProxy?: WebProxyOptions;
   /** @default - Hadoop 3.5 and Spark 4.1, built on first use */
@@ -105,6 +116,10 @@ export class YarnCluster extends Construct {
   public readonly _context: ClusterContext;
   /** @internal */
   public readonly _scheduling: Scheduling;
+  /** @internal */
+  public readonly _s3?: S3;
+  /** @internal */
+  public readonly _kerberos?: Kerberos;
 
   private readonly groups: NodeManagerGroup[] = [];
   private readonly groupNames = new Set<string>();
@@ -120,9 +135,10 @@ export class YarnCluster extends Construct {
     this._context = context;
     this.scheduler = props.scheduler ?? builtInLayout();
     this.sparkDefaults = props.sparkDefaults ?? new SparkDefaults();
-    checkSparkDefaults(this, this.sparkDefaults);
+    checkSparkDefaults(this, this.sparkDefaults, !!(props.image?.jars ?? props.image?.mavenJars));
 
     const accounts = new Accounts(this, context, props.users ?? {});
+    this._kerberos = props.kerberos && new Kerberos(this, 'Kerberos', context, accounts, props.kerberos);
     const hdfs = new Hdfs(this, 'Hdfs', context, accounts, props.hdfs ?? {});
     const yarn = { accounts, scheduler: this.scheduler, groups: this.groups };
     const options = props.resourceManager ?? {};
@@ -156,6 +172,11 @@ export class YarnCluster extends Construct {
       dataNodes: hdfs.dataNodes,
       nodeManagers: () => this.groups.flatMap((group) => group.hostnames),
     });
+    // These come after readiness, which their tasks wait for.
+    const sparkDefaults = this.sparkDefaults.localProperties;
+    this._s3 = props.s3 && new S3(this, 'S3', context, { ...props.s3, hdfs, sparkDefaults });
+    if (props.hiveMetastore) new HiveMetastore(this, 'HiveMetastore', context, { ...props.hiveMetastore, hdfs });
+    this._kerberos?.addSettings();
 
     const connect = props.sparkConnect && { ...props.sparkConnect, readiness, scheduling: this._scheduling };
     this.sparkConnectUrl = connect && new SparkConnect(this, 'SparkConnect', context, connect).url;
@@ -172,6 +193,17 @@ export class YarnCluster extends Construct {
     return [...this._context.prerequisites];
   }
 
+  /** A user's Kerberos principal, for a job's `spark.kerberos.principal`. */
+  public principalOf(user: string): string {
+    return `${user}@${this.kerberosOf(user).realm}`;
+  }
+
+  /** The path of a user's keytab inside the cluster, for a job's `spark.kerberos.keytab`. */
+  public keytabOf(user: string): string {
+    this.kerberosOf(user);
+    return keytabOf(user);
+  }
+
   /** Adds a group of NodeManagers. */
   public addNodeManagers(name: string, options: NodeManagerGroupOptions = {}): void {
     const check = new PropsCheck(this);
@@ -180,5 +212,12 @@ export class YarnCluster extends Construct {
     }
     this.groupNames.add(name);
     this.groups.push(new NodeManagerGroup(this.groupScope, name, this._context, options));
+  }
+
+  private kerberosOf(user: string): Kerberos {
+    const refusal = this._kerberos
+      ? this._kerberos.refusalOf(user)
+      : 'It has no principal until the cluster has kerberos: {}.';
+    return refusal ? new PropsCheck(this).fail('the user', user, refusal) : this._kerberos!;
   }
 }

@@ -22,6 +22,7 @@ export interface ContainerProps {
   readonly network?: { readonly name: string; readonly hostname: string };
   /** Volume names by mount point. */
   readonly volumes: Record<string, string>;
+  /** Read at synthesis. */
   readonly environment?: Record<string, string>;
   /** Resources that come first. A change in them does not replace this container. */
   readonly after?: () => TerraformResource[];
@@ -48,14 +49,14 @@ export abstract class Container extends Construct {
     super(scope, id);
     const { namespace, role, network } = props;
     const { agent } = Engine.of(this);
-    const environment = Object.entries(props.environment ?? {}).map(([name, value]) => `${name}=${value}`);
+    const environment = () => Object.entries(props.environment ?? {}).map(([name, value]) => `${name}=${value}`);
     this.name = namespace.nameOf(role);
     const resource = new ContainerResource(this, 'Resource', {
       name: this.name,
       image: props.image.id,
       user: props.user,
       command: ['node', Paths.agent],
-      env: environment.map(terraformLiteral),
+      env: Lazy.listValue({ produce: () => environment().map(terraformLiteral) }),
       labels: [...namespace.labelsOf(role), { label: Labels.kind, value: kind }],
       hostname: network?.hostname,
       networkMode: network ? undefined : 'none',

@@ -27,6 +27,8 @@ export class Job {
     const check = new PropsCheck(owner);
     const { timeout, wait = true, submission } = props;
     const user = check.account('user', props.user ?? DEFAULT_USER);
+    const refusal = props.cluster?._kerberos?.refusalOf(user);
+    if (refusal) check.fail('user', user, refusal);
     if (timeout !== undefined && !(timeout.toMilliseconds?.() > 0)) {
       check.fail('timeout', timeout.toString(), 'Use a Duration above zero, such as Duration.minutes(10).');
     }

@@ -3,6 +3,7 @@ import { Job } from './job';
 import { JobOptions } from './job-options';
 import { addWarnings, PropsCheck } from '../cluster/props-check';
 import { JobFiles } from '../protocol/job-files';
+import { principalUserIn } from '../protocol/kerberos';
 import { SparkApplication, SparkApplicationOptions, SparkLanguage } from '../spark';
 import { localProblemsOf } from '../spark/local-problems';
 
@@ -36,10 +37,11 @@ export class SparkJob extends Construct {
       check.fail('code', this.application.code.location, 'The image has no R. Use Python, a JAR or SQL.');
     }
     const local = check.attempt(() => this.application.withProperties(localSparkProperties ?? {}));
+    const principalUser = cluster?._kerberos && principalUserIn(local.properties);
     const files = new JobFiles();
     const carried = check.attempt(() => files.carryFor(local));
     this.job = new Job(this, {
-      ...{ cluster, dependsOn, timeout, wait, files, user: options.user },
+      ...{ cluster, dependsOn, timeout, wait, files, user: principalUser ?? options.user },
       submission: { framework: 'spark', arguments: carried.submitArguments },
       triggers: Object.entries(cluster?.sparkDefaults.localProperties ?? {})
         .sort()
@@ -47,7 +49,8 @@ export class SparkJob extends Construct {
     });
 
     const problems = localProblemsOf(carried.properties).filter(
-      ({ key }) => carried.properties[key] === local.properties[key],
+      ({ key }) =>
+        carried.properties[key] === local.properties[key] && !(principalUser && key.startsWith('spark.kerberos.')),
     );
     const unusable = (fatal: boolean) =>
       problems
@@ -55,9 +58,15 @@ export class SparkJob extends Construct {
         .map(({ key, message, replacement = '' }) => {
           return `${message} Fix: localSparkProperties: { '${key}': ${JSON.stringify(replacement)} }.`;
         });
-    const forecast = () => (skipForecast ? { errors: [], warnings: [] } : cluster._scheduling.judge(local));
+    const forecast = () =>
+      skipForecast ? { errors: [], warnings: [] } : cluster._scheduling.judge(local, principalUser);
     this.node.addValidation({ validate: () => [...unusable(true), ...forecast().errors] });
-    addWarnings(this, () => [...this.application.warnings, ...shellSyntaxIn(local), ...unusable(false), ...forecast().warnings]);
+    addWarnings(this, () => [
+      ...this.application.warnings,
+      ...shellSyntaxIn(local),
+      ...unusable(false),
+      ...forecast().warnings,
+    ]);
   }
 
   /** The exact arguments to give `spark-submit` in production. Nothing of the local cluster is in them. */

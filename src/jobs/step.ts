@@ -1,4 +1,4 @@
-import { TerraformResource, TerraformStack } from 'cdktf';
+import { TerraformResource, TerraformStack, Token } from 'cdktf';
 import { Construct, IConstruct } from 'constructs';
 import { YarnCluster } from '../cluster';
 import { labelOf } from '../cluster/names';
@@ -17,7 +17,7 @@ export interface StepProps {
   readonly dependsOn?: IConstruct[];
   readonly triggers?: string[];
   readonly outlivesApply?: boolean;
-  /** The HDFS path that the step writes. */
+  /** The HDFS path or `s3://` address that the step writes. */
   readonly provides?: string;
   /** Texts that may name a path which another step provides. */
   readonly mentions?: string[];
@@ -51,14 +51,26 @@ export class Step {
       outlivesApply: props.outlivesApply,
       graceSeconds: 15,
       spec: () => props.spec(this.role),
-      after: () => [...cluster.ready, ...this.dependencies().filter(TerraformResource.isTerraformResource)],
+      after: () => [...this.prerequisites(), ...this.dependencies().filter(TerraformResource.isTerraformResource)],
       triggers: () => [...(props.triggers ?? []), ...this.earlierSteps().map((step) => step.task.id)],
     });
     owner.node.defaultChild = this.task.resource;
 
+    cluster._context.seeds.push(() => (this.isSeed() ? [this.task.resource] : []));
     stepsByOwner.set(owner, this);
     if (!providersByCluster.has(cluster)) providersByCluster.set(cluster, []);
     if (props.provides) providersByCluster.get(cluster)!.push(this);
+  }
+
+  /** An upload that cannot be waiting for a job, not even through a Terraform value. */
+  private isSeed(): boolean {
+    const { provides, spec } = this.props;
+    return !!provides && this.dependencies().length === 0 && !Token.isUnresolved(JSON.stringify(spec(this.role)));
+  }
+
+  private prerequisites(): TerraformResource[] {
+    const { ready, _context: context } = this.props.cluster;
+    return this.isSeed() ? ready.filter((resource) => !context.afterSeeds.includes(resource)) : ready;
   }
 
   private dependencies(): IConstruct[] {
@@ -77,8 +89,11 @@ export class Step {
   private mentions(provided: string): boolean {
     const paths = (this.props.mentions ?? []).flatMap((text) => [text, ...text.split(/[,=#]/)]);
     return paths.some((text) => {
-      const path = text.replace(/^hdfs:(\/\/[^/]*)?/, '').replace(/\/[^/]*[*?{].*|\/$/, '');
-      return path.startsWith('/') && (`${path}/`.startsWith(`${provided}/`) || provided.startsWith(`${path}/`));
+      const path = text
+        .replace(/^hdfs:(\/\/[^/]*)?/, '')
+        .replace(/^s3a:/, 's3:')
+        .replace(/\/[^/]*[*?{].*|\/$/, '');
+      return /^(s3:)?\//.test(path) && (`${path}/`.startsWith(`${provided}/`) || provided.startsWith(`${path}/`));
     });
   }
 }

@@ -10,8 +10,14 @@ export interface Member {
   readonly webPorts: number[];
 }
 
+/** The optional parts that a cluster has, each as `host:port`. */
+export interface PartAddresses {
+  s3?: string;
+  hiveMetastore?: string;
+}
+
 /** What a ready cluster says about itself, at `Paths.clusterInfo`. */
-export interface ClusterInfo {
+export interface ClusterInfo extends Readonly<PartAddresses> {
   readonly hadoopVersion: string;
   readonly sparkVersion: string;
   /** The web addresses, as `host:port`. */

@@ -28,7 +28,9 @@ export class JobFiles {
 
   /** The same application, reading its local files from the container. */
   public carryFor(application: SparkApplication): SparkApplication {
-    return application.relocate(Object.fromEntries(application.localFiles.map((file) => [file, this.carry(file)])));
+    // The cluster's keytabs are in the container already.
+    const files = application.localFiles.filter((file) => !file.startsWith(`${Paths.keytabs}/`));
+    return application.relocate(Object.fromEntries(files.map((file) => [file, this.carry(file)])));
   }
 }
 

@@ -17,6 +17,15 @@ export const Paths = {
   clusterInfo: '/var/lib/cluster/cluster.json',
   hdfs: '/var/lib/hdfs',
   keptHdfs: '/var/lib/kept-hdfs',
+  /** A folder for each optional part that the image has. */
+  parts: '/opt/spark-yarn/parts',
+  /** Kerberos's volumes. NodeManagers have the second in the first one's place. */
+  keytabs: '/etc/security/keytabs',
+  nodeKeytabs: '/var/lib/node-keytabs',
+  kdc: '/var/lib/kdc',
 } as const;
+
+/** Where an optional part keeps its data, on HDFS's volume. */
+export const partData = (part: string) => `${Paths.hdfs}/data/${part}/data`;
 
 export const SPARK_ARCHIVE = '/spark/spark-libs.jar';

@@ -9,7 +9,7 @@ export interface JobRequest {
 /** Calls a daemon's REST API and prints the reply. */
 export interface WebRequest {
   readonly action: 'web';
-  readonly daemon: 'nameNode' | 'resourceManager';
+  readonly daemon: 'nameNode' | 'resourceManager' | 's3';
   readonly path: string;
   readonly user: string;
   readonly method?: string;

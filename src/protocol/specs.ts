@@ -1,9 +1,10 @@
 import { ClusterInfo, Properties } from './cluster-info';
+import { PartSpec } from './part-specs';
 import { Diagnosis } from '../forecast/diagnosis/diagnosis';
 
 /** Runs one daemon and reports on it. */
 export interface DaemonSpec {
-  readonly command: 'daemon' | 'resourcemanager';
+  readonly command: 'daemon' | 'resourcemanager' | 'metastore' | 's3';
   readonly arguments: string[];
   readonly environment: Properties;
   /** Written to the daemon's own `*-site.xml` files. */
@@ -37,6 +38,8 @@ export interface StorageSpec {
   readonly useTemplate: boolean;
   /** What the image must hold, in the words that it prints at each start. */
   readonly versions: string;
+  /** The optional parts that the image must have. */
+  readonly parts: string[];
 }
 
 export interface HdfsDirectory {
@@ -148,4 +151,5 @@ export type AgentSpec =
   | ResultSpec
   | UploadSpec
   | SparkConnectSpec
-  | AwaitSparkConnectSpec;
+  | AwaitSparkConnectSpec
+  | PartSpec;

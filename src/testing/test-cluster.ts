@@ -8,6 +8,7 @@ import { docker } from '../client/docker';
 import { HdfsClient } from '../client/hdfs';
 import { readSubmitArguments } from '../client/job';
 import { Completed } from '../client/program';
+import { S3Client } from '../client/s3';
 import { ClusterAddress } from '../client/state';
 import { ApplicationStatus, NodeStatus, QueueStatus, YarnClient } from '../client/yarn';
 import { YarnCluster, YarnClusterProps } from '../cluster';
@@ -64,6 +65,8 @@ export class TestCluster {
   }
 
   public readonly hdfs: HdfsClient;
+  /** The buckets of a cluster that has `s3`. */
+  public readonly s3: S3Client;
   private readonly yarn: YarnClient;
   private readonly jobs = new Set<TestJob>();
 
@@ -73,6 +76,7 @@ export class TestCluster {
     private readonly owner?: TestStack,
   ) {
     this.hdfs = new HdfsClient(cluster);
+    this.s3 = new S3Client(cluster);
     this.yarn = new YarnClient(cluster);
   }
 

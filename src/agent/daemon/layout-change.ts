@@ -2,6 +2,7 @@ import * as os from 'node:os';
 import { accepted, labelledNodes, layoutOf } from './layout-store';
 import { Supervisor } from './supervisor';
 import { rootErrorIn } from '../../forecast/diagnosis/daemon';
+import { commandAs } from '../../protocol/kerberos';
 import { Paths } from '../../protocol/paths';
 import { DaemonSpec, QueuesSpec, SchedulerSetup } from '../../protocol/specs';
 import { ChangePlan, planChange } from '../../queues/change/plan';
@@ -141,7 +142,7 @@ export class LayoutChange {
   }
 
   private administer(...args: string[]): Promise<string> {
-    return run(['yarn', '--config', Paths.daemonConfiguration, 'rmadmin', ...args]);
+    return run(commandAs('yarn', ['yarn', '--config', Paths.daemonConfiguration, 'rmadmin', ...args]));
   }
 
   private refusal(reason = 'It gave no reason.'): Failure {

@@ -44,8 +44,10 @@ export class Supervisor {
     void watched.ended.then((ending) => watched === this.process && !excused() && this.die(ending));
   }
 
-  public async die(ending: string): Promise<never> {
+  /** @param culprit - the process whose last lines say why */
+  public async die(ending: string, culprit = this.process): Promise<never> {
     if (this.isStopping) return forever();
+    this.process = culprit;
     [this.state, this.ending] = ['dead', ending];
     leaveLastWords(this.status());
     await sleep(Math.max(0, SHORTEST_LIFE_MS - performance.now()));

@@ -16,6 +16,7 @@ import { JobSpec } from '../../protocol/specs';
 import { Duration } from '../../units';
 import { ownOutOfMemoryKills, statusOf } from '../daemon/status';
 import { readClusterInfo } from '../files';
+import { hasKerberos } from '../kerberos/login';
 import { Failure, passOn, redact, say } from '../output';
 import { forever, sleep, until } from '../waiting';
 import { WebHdfs } from '../webhdfs';
@@ -175,6 +176,7 @@ class JobRun {
       driverOutput: this.output.text,
       masterLog: this.logs?.masterLog() ?? '',
       executorLogs: this.logs?.executorLogs() ?? '',
+      hasMetastore: this.cluster.hiveMetastore !== undefined,
       outOfMemoryIn: kills.map(([title]) => title),
     };
     return diagnoseJob(evidence, this.client!.status ?? 0);
@@ -216,7 +218,9 @@ class JobRun {
 
   private logsCommand(): string {
     const { isClientMode, user } = this.submission;
-    const exec = `docker exec ${user === DEFAULT_USER ? '' : `--env HADOOP_USER_NAME=${user} `}${this.cluster.gateway}`;
+    const { gateway } = this.cluster;
+    const named = user === DEFAULT_USER ? gateway : `--env HADOOP_USER_NAME=${user} ${gateway}`;
+    const exec = `docker exec ${hasKerberos() ? `${gateway} as-user ${user}` : named}`;
     const own = isClientMode || !this.logs?.seen.size ? [`${exec} cat ${this.logFile}`] : [];
     const containers = this.logs?.seen.size ? [`${exec} yarn logs -applicationId ${this.report!.id}`] : [];
     return [...own, ...containers].join('; ');

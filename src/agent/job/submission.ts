@@ -1,13 +1,16 @@
 import * as fs from 'node:fs';
 import { relayTo } from './maven-relay';
 import { ClusterInfo } from '../../protocol/cluster-info';
+import { commandAs, principalUserIn } from '../../protocol/kerberos';
 import { Paths } from '../../protocol/paths';
+import { s3Corrections } from '../../protocol/s3';
 import { JobSpec } from '../../protocol/specs';
 import { DeployMode, SparkApplication, SparkCode, SparkDefaults } from '../../spark';
 import { programIndex } from '../../spark/read-arguments';
 import { SparkRequests, sparkRequests } from '../../spark/requests';
 import { parseList } from '../../spark/values';
 import { readSiteFiles, writeSiteFiles } from '../files';
+import { hasKerberos, requireKeytab } from '../kerberos/login';
 
 /** The command that submits a job, with what is needed to make sense of its fate. */
 export interface Submission {
@@ -26,7 +29,7 @@ export interface Submission {
 }
 
 export function submissionOf(spec: JobSpec, cluster: ClusterInfo): Promise<Submission> {
-  return spec.framework === 'spark' ? sparkSubmission(spec, cluster) : mapReduceSubmission(spec);
+  return spec.framework === 'spark' ? sparkSubmission(spec, cluster) : mapReduceSubmission(spec, cluster);
 }
 
 async function sparkSubmission(spec: JobSpec, cluster: ClusterInfo): Promise<Submission> {
@@ -40,7 +43,10 @@ async function sparkSubmission(spec: JobSpec, cluster: ClusterInfo): Promise<Sub
     deployMode: DeployMode.CLUSTER,
   });
 
+  const login = (hasKerberos() && principalUserIn(properties)) || spec.user;
+  requireKeytab(login);
   const own = {
+    ...(cluster.s3 && s3Corrections(properties, cluster.s3)),
     'spark.yarn.tags': [...parseList(properties['spark.yarn.tags'] ?? ''), spec.key].join(','),
     // The agent follows the application, so a JVM need not stay to do that.
     'spark.yarn.submit.waitAppCompletion': 'false',
@@ -49,14 +55,13 @@ async function sparkSubmission(spec: JobSpec, cluster: ClusterInfo): Promise<Sub
   args.splice(programIndex(args), 0, ...Object.entries(own).flatMap(([key, value]) => ['--conf', `${key}=${value}`]));
   const mirror = properties['spark.jars.packages'] && cluster.mavenMirror;
   return {
-    command: ['spark-submit', ...args],
+    command: commandAs(login, ['spark-submit', ...args]),
     environment: {
-      HADOOP_USER_NAME: spec.user,
       PYTHONUNBUFFERED: '1',
       ...(mirror && { DEFAULT_ARTIFACT_REPOSITORY: await relayTo(mirror) }),
     },
     isClientMode: application.deployMode === DeployMode.CLIENT,
-    user: application.options.proxyUser ?? spec.user,
+    user: application.options.proxyUser ?? login,
     spark: {
       application,
       defaults,
@@ -67,14 +72,20 @@ async function sparkSubmission(spec: JobSpec, cluster: ClusterInfo): Promise<Sub
 }
 
 /** Not every program reads `-D` options, but all read their configuration folder. */
-async function mapReduceSubmission(spec: JobSpec): Promise<Submission> {
+async function mapReduceSubmission(spec: JobSpec, { s3 }: ClusterInfo): Promise<Submission> {
+  requireKeytab(spec.user);
   const folder = fs.mkdtempSync('/tmp/conf-');
   const cluster = readSiteFiles(Paths.clientConfiguration);
   const tags = [...parseList(spec.hadoopProperties?.['mapreduce.job.tags'] ?? ''), spec.key].join(',');
-  writeSiteFiles(folder, { ...cluster, ...spec.hadoopProperties, 'mapreduce.job.tags': tags });
+  writeSiteFiles(folder, {
+    ...cluster,
+    ...spec.hadoopProperties,
+    ...(s3 && s3Corrections(spec.hadoopProperties ?? {}, s3)),
+    'mapreduce.job.tags': tags,
+  });
   return {
-    command: ['hadoop', '--config', folder, 'jar', ...spec.arguments],
-    environment: { HADOOP_USER_NAME: spec.user },
+    command: commandAs(spec.user, ['hadoop', '--config', folder, 'jar', ...spec.arguments]),
+    environment: {},
     isClientMode: true,
     user: spec.user,
   };

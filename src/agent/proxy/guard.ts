@@ -1,4 +1,5 @@
 import { IncomingHttpHeaders } from 'node:http';
+import { unescape } from 'node:querystring';
 
 const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
 
@@ -13,4 +14,10 @@ export function refusalOf(method: string, headers: IncomingHttpHeaders): string 
   const isForeign = ['cross-site', 'same-site'].includes(String(headers['sec-fetch-site']));
   const followsLink = method === 'GET' && headers['sec-fetch-dest'] === 'document';
   return isForeign && !followsLink ? 'Requests from other sites are refused.' : undefined;
+}
+
+/** Hadoop has a few GETs that change something or hand out a credential. */
+export function isOnlyLooking(method: string, path: string): boolean {
+  const acts = /op=getdelegationtoken|\/loglevel|\/(job|stage)\/kill/i;
+  return ['GET', 'HEAD'].includes(method) && !acts.test(unescape(path));
 }

@@ -1,12 +1,14 @@
 import * as http from 'node:http';
 import { pipeline } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
-import { refusalOf } from './guard';
+import { isOnlyLooking, refusalOf } from './guard';
 import { Route, Routes } from './routes';
+import { WEB_PROXY_USER } from '../../protocol/kerberos';
 import { WebProxySpec } from '../../protocol/specs';
 import { connect } from '../daemon/on-demand';
 import { callContainer, ownOutOfMemoryKills, serveStatus } from '../daemon/status';
 import { readClusterInfo } from '../files';
+import { hasKerberos, withLogin } from '../kerberos/login';
 import { forever, sleep } from '../waiting';
 
 const HOP_HEADERS = ['connection', 'keep-alive', 'proxy-connection', 'transfer-encoding', 'upgrade'];
@@ -39,7 +41,7 @@ async function handle(request: http.IncomingMessage, response: http.ServerRespon
   const location = url === route.prefix ? `${url}/` : routes.correction(url, headers.referer);
   if (location) return void response.writeHead(307, { location }).end();
 
-  const reply = await forward(request, route);
+  const reply = await forwardWithLogin(request, route);
   const replyHeaders = without(reply.headers, HOP_HEADERS);
   if (reply.headers.location) replyHeaders.location = routes.location(reply.headers.location, route);
   const rewrite = method === 'HEAD' ? undefined : rewriterFor(reply, route, routes);
@@ -51,6 +53,7 @@ async function handle(request: http.IncomingMessage, response: http.ServerRespon
 
 /** Files and plain logs are users' data, and pass untouched. */
 function rewriterFor(reply: http.IncomingMessage, route: Route, routes: Routes) {
+  if (reply.headers['x-amz-request-id']) return undefined;
   const type = reply.headers['content-type'] ?? '';
   if (type.startsWith('text/html')) return (text: string) => routes.page(text, route);
   if (type.startsWith('application/json') && !route.path.startsWith('/conf')) {
@@ -59,9 +62,31 @@ function rewriterFor(reply: http.IncomingMessage, route: Route, routes: Routes) 
   return route.path.startsWith('/dfshealth.js') ? routes.nameNodeScript : undefined;
 }
 
-async function forward(request: http.IncomingMessage, route: Route): Promise<http.IncomingMessage> {
+/** Under Kerberos, whoever reaches the proxy may look. Any other request goes on with no ticket, and is refused. */
+async function forwardWithLogin(request: http.IncomingMessage, route: Route): Promise<http.IncomingMessage> {
+  const mayLook = hasKerberos() && isOnlyLooking(request.method!, route.path);
+  if (!mayLook) return forward(request, route);
+  // The ResourceManager would first warn that the application's page is another user's.
+  const application = /^\/proxy\/(?:redirect\/)?(application_\d+_\d+)/.exec(route.path)?.[1];
+  const attempt = async () => {
+    (await reach(route.target)).destroy();
+    return withLogin(
+      { address: route.target, user: WEB_PROXY_USER, canRepeat: true },
+      (cookie) => forward(request, route, cookie && (application ? `${cookie}; checked_${application}=true` : cookie)),
+      (reply) => reply.statusCode === 401 && !!reply.resume(),
+    );
+  };
+  // The first attempt may only have woken a history server, whose port is then closed until it is up.
+  return attempt().catch(attempt);
+}
+
+async function forward(request: http.IncomingMessage, route: Route, cookie?: string): Promise<http.IncomingMessage> {
   const socket = await reach(route.target);
-  const headers = { ...without(request.headers, ['connection', 'accept-encoding', 'expect']), host: route.target };
+  const headers = {
+    ...without(request.headers, ['connection', 'accept-encoding', 'expect']),
+    host: route.target,
+    ...(cookie && { cookie }),
+  };
   const options = { method: request.method, path: route.path, headers, createConnection: () => socket };
   return new Promise((resolve, reject) => {
     const outgoing = http.request(options, resolve).on('error', reject);

@@ -6,6 +6,7 @@ import { readClusterInfo } from '../files';
 import { bodyOf, request } from '../http';
 import { runJob } from '../job/run';
 import { remarkOnStandardError } from '../output';
+import { callS3 } from '../s3/objects';
 import { forever } from '../waiting';
 
 /** Does one thing for the command line or a test, in the gateway. */
@@ -31,9 +32,12 @@ function submit({ job }: JobRequest, input: SessionInput): Promise<void> {
 
 async function callDaemon({ daemon, path, upload, ...call }: WebRequest, folder: string): Promise<void> {
   try {
-    let reply = await request(`http://${readClusterInfo()[daemon]}${path}`, call);
+    const file = upload && `${folder}/${upload}`;
+    let reply = await (daemon === 's3'
+      ? callS3(path, call, file)
+      : request(`http://${readClusterInfo()[daemon]}${path}`, call));
     if (reply.status === 307) {
-      const body = upload ? fs.createReadStream(`${folder}/${upload}`) : undefined;
+      const body = file ? fs.createReadStream(file) : undefined;
       reply = await request(reply.location!, { method: call.method, body, contentType: 'application/octet-stream' });
     }
     bodyOf(reply);

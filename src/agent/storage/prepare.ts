@@ -2,6 +2,7 @@ import * as fs from 'node:fs';
 import { adoptRetiredDataNodes } from './adoption';
 import { format, TEMPLATE } from './format';
 import { settleData } from './keeping';
+import { makePartFolders, refuseOtherFormats, requireParts } from './parts';
 import { Paths } from '../../protocol/paths';
 import { StorageSpec } from '../../protocol/specs';
 import { parseProperties } from '../../spark/properties-file';
@@ -18,9 +19,14 @@ export async function prepareStorage(spec: StorageSpec): Promise<void> {
       fix: 'Set image.hadoopVersion and image.sparkVersion to what the prebuilt image was built with.',
     });
   }
-  const data = await settleData(spec.keepDataAs, refuseOtherLayouts);
+  requireParts(spec.parts);
+  const data = await settleData(spec.keepDataAs, (existing) => {
+    refuseOtherLayouts(existing);
+    refuseOtherFormats(existing, spec.parts);
+  });
   if (!fs.existsSync(data)) await format(data, spec.useTemplate);
   adoptRetiredDataNodes(data, spec.dataNodes);
+  makePartFolders(data, spec.parts);
 }
 
 /** Hadoop would have to upgrade such data in place, or could not read it at all. */

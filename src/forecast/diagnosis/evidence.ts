@@ -40,6 +40,7 @@ export interface Evidence {
   readonly executorLogs: string;
   /** The Docker containers in which the kernel killed a process while the job ran. */
   readonly outOfMemoryIn: string[];
+  readonly hasMetastore?: boolean;
 }
 
 /** Recognises one kind of failure. */

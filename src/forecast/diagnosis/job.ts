@@ -1,11 +1,12 @@
 import { Diagnosis, excerpt } from './diagnosis';
 import { Evidence } from './evidence';
 import { MEMORY_RULES } from './memory';
+import { PART_RULES } from './parts';
 import { PROGRAM_RULES } from './program';
 import { SCHEDULING_RULES } from './scheduling';
 
 /** What was done to a job comes before the errors that it raised in consequence. */
-const RULES = [...SCHEDULING_RULES, ...MEMORY_RULES, ...PROGRAM_RULES];
+const RULES = [...SCHEDULING_RULES, ...MEMORY_RULES, ...PART_RULES, ...PROGRAM_RULES];
 
 /** @param clientStatus - what `spark-submit` or `hadoop jar` exited with */
 export function diagnoseJob(evidence: Evidence, clientStatus: number): Diagnosis {

@@ -1,0 +1,81 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- The jars of the optional parts. scripts/pin-part-jars resolves this into the lists that an image is built from. -->
+<project>
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>cdktf-spark-yarn</groupId>
+  <artifactId>part-jars</artifactId>
+  <version>0</version>
+  <packaging>pom</packaging>
+  <profiles>
+    <!-- The connector, with the modules of the AWS SDK that it uses in place of the bundle. -->
+    <profile>
+      <id>s3a</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.hadoop</groupId>
+          <artifactId>hadoop-aws</artifactId>
+          <version>${hadoop.version}</version>
+          <exclusions>
+            <exclusion><groupId>software.amazon.awssdk</groupId><artifactId>*</artifactId></exclusion>
+            <exclusion><groupId>org.apache.hadoop</groupId><artifactId>*</artifactId></exclusion>
+            <exclusion><groupId>software.amazon.encryption.s3</groupId><artifactId>*</artifactId></exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>s3-transfer-manager</artifactId>
+          <version>${sdk.version}</version>
+        </dependency>
+        <dependency>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>sts</artifactId>
+          <version>${sdk.version}</version>
+        </dependency>
+        <dependency>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>apache-client</artifactId>
+          <version>${sdk.version}</version>
+        </dependency>
+        <dependency>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>netty-nio-client</artifactId>
+          <version>${sdk.version}</version>
+        </dependency>
+      </dependencies>
+    </profile>
+    <!-- The server, without its back ends for other clouds. -->
+    <profile>
+      <id>s3proxy</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.gaul</groupId>
+          <artifactId>s3proxy</artifactId>
+          <version>4.1.0</version>
+          <exclusions>
+            <exclusion><groupId>com.azure</groupId><artifactId>*</artifactId></exclusion>
+            <exclusion><groupId>com.google.cloud</groupId><artifactId>*</artifactId></exclusion>
+            <exclusion><groupId>io.grpc</groupId><artifactId>*</artifactId></exclusion>
+            <exclusion><groupId>com.github.openstack4j.core</groupId><artifactId>*</artifactId></exclusion>
+            <exclusion><groupId>com.github.openstack4j.core.connectors</groupId><artifactId>*</artifactId></exclusion>
+            <exclusion><groupId>org.apache.sshd</groupId><artifactId>*</artifactId></exclusion>
+            <exclusion><groupId>software.amazon.awssdk</groupId><artifactId>sts</artifactId></exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+    <!-- The metastore's own classes come with Spark. -->
+    <profile>
+      <id>postgresql</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.postgresql</groupId>
+          <artifactId>postgresql</artifactId>
+          <version>42.7.8</version>
+          <exclusions>
+            <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+          </exclusions>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
+</project>

@@ -1,0 +1,46 @@
+import * as fs from 'node:fs';
+import { noPrincipal } from '../../forecast/diagnosis/parts';
+import { keytabOf, REALM_VARIABLE } from '../../protocol/kerberos';
+import { run } from '../command';
+import { Failure } from '../output';
+
+export const hasKerberos = () => process.env[REALM_VARIABLE] !== undefined;
+
+export function requireKeytab(user: string): void {
+  if (hasKerberos() && !fs.existsSync(keytabOf(user))) throw new Failure(noPrincipal(user));
+}
+
+const cookies = new Map<string, string>();
+
+/**
+ * Sends a request to a daemon's web port, under Kerberos with the cookie that Hadoop gives for a SPNEGO login.
+ *
+ * @param canRepeat - whether `send` may be called again, with a new cookie in place of one that a restart has voided
+ * @param isRefusal - is given a reply, which it must let go of if it says yes
+ */
+export async function withLogin<Reply>(
+  { address, user, canRepeat }: { address: string; user?: string; canRepeat: boolean },
+  send: (cookie?: string) => Promise<Reply>,
+  isRefusal: (reply: Reply) => boolean,
+): Promise<Reply> {
+  if (!hasKerberos() || !user) return send();
+  const key = `${user}@${address}`;
+  if (canRepeat && cookies.has(key)) {
+    const reply = await send(cookies.get(key));
+    if (!isRefusal(reply)) return reply;
+  }
+  const cookie = await logIn(address, user);
+  cookies.set(key, cookie);
+  return send(cookie);
+}
+
+/** A server that asks for no ticket gives no cookie. */
+async function logIn(address: string, user: string): Promise<string> {
+  requireKeytab(user);
+  const options = ['--silent', '--show-error', '--max-time', '60', '--noproxy', '*', '--negotiate', '--user', ':'];
+  const headers = await run(
+    ['curl', ...options, '--dump-header', '-', '--output', '/dev/null', `http://${address}/jmx?qry=none:name=none`],
+    { KRB5_CLIENT_KTNAME: keytabOf(user), KRB5CCNAME: 'MEMORY:' },
+  );
+  return /^set-cookie: (hadoop\.auth="[^"]+")/im.exec(headers)?.[1] ?? '';
+}

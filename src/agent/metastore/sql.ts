@@ -1,0 +1,35 @@
+import { createHash } from 'node:crypto';
+import * as fs from 'node:fs';
+import { diagnoseSqlFile } from '../../forecast/diagnosis/parts';
+import { DEFAULT_USER } from '../../protocol/cluster-info';
+import { commandAs } from '../../protocol/kerberos';
+import { SqlSpec } from '../../protocol/part-specs';
+import { Paths } from '../../protocol/paths';
+import { run } from '../command';
+import { readClusterInfo } from '../files';
+import { Failure, say } from '../output';
+import { WebHdfs } from '../webhdfs';
+
+/** In HDFS, which is kept and lost together with the catalog. */
+const APPLIED = '/user/hive/applied-sql';
+
+/** Declarations need no executors, so they run here and wait in no queue. */
+const LOCAL = ['--master', 'local[1]', '--deploy-mode', 'client'];
+const SETTINGS = ['spark.eventLog.enabled', 'spark.ui.enabled', 'spark.dynamicAllocation.enabled'].flatMap((key) => [
+  '--conf',
+  `${key}=false`,
+]);
+
+export async function runSqlFiles({ names }: SqlSpec): Promise<void> {
+  const hdfs = new WebHdfs(readClusterInfo().nameNode);
+  for (const [index, name] of names.entries()) {
+    const file = `${Paths.input}/${index}.sql`;
+    const mark = `${APPLIED}/${createHash('sha256').update(fs.readFileSync(file)).digest('hex')}`;
+    if (await hdfs.status(mark)) continue;
+    say(`Running ${name}.`);
+    await run(commandAs(DEFAULT_USER, ['spark-sql', ...LOCAL, ...SETTINGS, '-f', file]), {
+      JVM_WORKLOAD: 'light',
+    }).catch((error: Error) => Promise.reject(new Failure(diagnoseSqlFile(name, error.message))));
+    await hdfs.makeDirectory(mark);
+  }
+}

@@ -1,0 +1,51 @@
+import { createHash } from 'node:crypto';
+import * as fs from 'node:fs';
+import { BucketsSpec, S3UploadSpec } from '../../protocol/part-specs';
+import { Paths } from '../../protocol/paths';
+import { readClusterInfo, readJson, replaceFile } from '../files';
+import { bodyOf, Reply, Request, request } from '../http';
+import { say } from '../output';
+import { SOURCE, walk } from '../upload';
+
+/** The server checks no signature, so plain HTTP will do. */
+export async function callS3(encodedPath: string, options: Request, file?: string): Promise<Reply> {
+  const { s3 } = readClusterInfo();
+  if (!s3) throw new Error("The cluster has no S3. Give it s3: { buckets: ['…'] }.");
+  const upload = file && {
+    body: fs.createReadStream(file, { highWaterMark: 1 << 20 }),
+    contentLength: fs.statSync(file).size,
+  };
+  return request(`http://${s3}${encodedPath}`, { ...options, ...upload, user: undefined });
+}
+
+function call(path: string, options: Request, file?: string): Promise<Reply> {
+  return callS3(`/${path.split('/').map(encodeURIComponent).join('/')}`, options, file);
+}
+
+export async function makeBuckets({ buckets }: BucketsSpec): Promise<void> {
+  for (const bucket of buckets) {
+    if ((await call(bucket, { method: 'HEAD' })).status !== 404) continue;
+    bodyOf(await call(bucket, { method: 'PUT' }));
+    say(`Made the bucket ${bucket}.`);
+  }
+}
+
+/** Objects that others put under the same prefix stay. */
+export async function uploadObjects({ bucket, key, content }: S3UploadSpec): Promise<void> {
+  const target = `${bucket}/${key}`;
+  const files =
+    content === undefined ? [...walk(SOURCE, target)].filter(([, file]) => fs.statSync(file!).isFile()) : [];
+  const paths = new Set(content === undefined ? files.map(([path]) => path) : [target]);
+
+  const record = `${Paths.shared}/s3-uploads/${createHash('sha256').update(target).digest('hex')}.json`;
+  for (const path of readJson<string[]>(record) ?? []) {
+    if (!paths.has(path)) bodyOf(await call(path, { method: 'DELETE' }));
+  }
+  replaceFile(record, JSON.stringify([...paths]));
+
+  if (content !== undefined) {
+    bodyOf(await call(target, { method: 'PUT', body: content, contentLength: Buffer.byteLength(content) }));
+  }
+  for (const [path, file] of files) bodyOf(await call(path, { method: 'PUT' }, file));
+  say(`s3://${target} is in S3.`);
+}

@@ -1,0 +1,22 @@
+import { Properties } from './cluster-info';
+import { Paths } from './paths';
+
+/** Set in every container of a cluster that has Kerberos. */
+export const REALM_VARIABLE = 'KERBEROS_REALM';
+/** Whom the web proxy reads pages as. */
+export const WEB_PROXY_USER = 'web-proxy';
+
+export function keytabOf(user: string): string {
+  return `${Paths.keytabs}/${user}.keytab`;
+}
+
+/** The user whom a Spark job's `--principal` stands for. */
+export function principalUserIn(properties: Properties): string | undefined {
+  return properties['spark.kerberos.principal']?.split(/[/@]/)[0] || undefined;
+}
+
+/** A command for any container of a cluster, that Hadoop takes to be this user's. Under Kerberos it gets a ticket. */
+export function commandAs(user: string, command: string[]): string[] {
+  const logIn = `exec \${${REALM_VARIABLE}:+as-user "$HADOOP_USER_NAME"} "$@"`;
+  return ['env', `HADOOP_USER_NAME=${user}`, 'sh', '-c', logIn, 'sh', ...command];
+}
