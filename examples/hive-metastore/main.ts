@@ -1,0 +1,6 @@
+import { App, TerraformStack } from 'cdktf';
+import { declareWarehouse } from './stack';
+
+const app = new App();
+declareWarehouse(new TerraformStack(app, 'dev'));
+app.synth();

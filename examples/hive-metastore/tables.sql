@@ -1,0 +1,4 @@
+CREATE DATABASE IF NOT EXISTS shop;
+
+CREATE TABLE IF NOT EXISTS shop.countries (code STRING, name STRING) STORED AS PARQUET;
+INSERT OVERWRITE shop.countries VALUES ('DE', 'Germany'), ('FR', 'France');
