@@ -18,7 +18,9 @@ export function parseSpec<Spec>(json: string): { spec: Spec; secrets: string[] }
     return key === 'xml' ? escapeXml(text) : text;
   };
   const spec = JSON.parse(json, (key, value) =>
-    Array.isArray(value?.[LATE_TEXT]) ? value[LATE_TEXT].map((part: LateTextPart) => textOf(part, key)).join('') : value,
+    Array.isArray(value?.[LATE_TEXT])
+      ? value[LATE_TEXT].map((part: LateTextPart) => textOf(part, key)).join('')
+      : value,
   );
   return { spec, secrets };
 }

@@ -28,7 +28,8 @@ test('an error that the program printed and survived is not the cause', () => {
 });
 
 test('nor is an executor that was killed and replaced', () => {
-  const masterLog = 'Container killed by YARN for exceeding physical memory limits. 1.1 GB of 1 GB physical memory used.';
+  const masterLog =
+    'Container killed by YARN for exceeding physical memory limits. 1.1 GB of 1 GB physical memory used.';
   expect(diagnose({ masterLog, driverOutput: traceback('job.py', 2, 'ValueError: x') }).cause).toMatch(/^ValueError/);
 });
 
@@ -53,7 +54,11 @@ test('a plain exit is told by its status and last line', () => {
 });
 
 test('a daemon that logged no error is not given one', () => {
-  const evidence = { title: 'NameNode', ending: 'was killed by SIGKILL', lastLines: ['2027-01-01 10:00:00,0 INFO a: b'] };
+  const evidence = {
+    title: 'NameNode',
+    ending: 'was killed by SIGKILL',
+    lastLines: ['2027-01-01 10:00:00,0 INFO a: b'],
+  };
   expect(diagnoseDaemon({ ...evidence, outOfMemory: false }).cause).toBe('NameNode was killed by SIGKILL.');
 });
 

@@ -14,7 +14,16 @@ import {
   TEST_MS,
   WITH_BUILD_MS,
 } from './support';
-import { Capacity, CapacityScheduler, HdfsFile, NodeManagerGroupOptions, Size, SparkCode, SparkJob, YarnCluster } from '../../src';
+import {
+  Capacity,
+  CapacityScheduler,
+  HdfsFile,
+  NodeManagerGroupOptions,
+  Size,
+  SparkCode,
+  SparkJob,
+  YarnCluster,
+} from '../../src';
 import { restoreLayout } from '../../src/queues/formats/read';
 import { CapacityLayout } from '../../src/queues/layout';
 import { TestCluster, TestStack } from '../../src/testing';
@@ -104,7 +113,9 @@ print(len(jars) > 100, set(archive.namelist()) == set(jars), all(archive.read(n)
 
   test('keeps /tmp open to all when a folder is uploaded into it', async () => {
     expect(await cluster.hdfs.exists('/tmp/january.csv')).toBe(true);
-    expect(await cluster.hdfs.list('/')).toContainEqual(expect.objectContaining({ name: 'tmp', owner: 'hdfs', mode: '1777' }));
+    expect(await cluster.hdfs.list('/')).toContainEqual(
+      expect.objectContaining({ name: 'tmp', owner: 'hdfs', mode: '1777' }),
+    );
   });
 
   test('plans nothing the second time', async () => {
@@ -121,8 +132,15 @@ print(len(jars) > 100, set(archive.namelist()) == set(jars), all(archive.read(n)
     expect(await cluster.hdfs.read('/tmp/a b&c%41#é.txt')).toBe(AWKWARD + VARIABLE);
     const valueOf = async (key: string) =>
       JSON.parse((await request(`/conf?name=${key}`, { accept: 'application/json' })).body).property.value;
-    const layout = docker('exec', cluster.containerName('resourcemanager'), 'cat', '/etc/hadoop/daemon/capacity-scheduler.xml');
-    expect((restoreLayout(layout) as CapacityLayout).properties.get('yarn.scheduler.capacity.note')?.value).toBe(VARIABLE);
+    const layout = docker(
+      'exec',
+      cluster.containerName('resourcemanager'),
+      'cat',
+      '/etc/hadoop/daemon/capacity-scheduler.xml',
+    );
+    expect((restoreLayout(layout) as CapacityLayout).properties.get('yarn.scheduler.capacity.note')?.value).toBe(
+      VARIABLE,
+    );
     expect(await valueOf('spark.test.literal')).toBe(AWKWARD);
     expect(await valueOf('spark.test.variable')).toBe(`$${VARIABLE}}`);
   });

@@ -80,7 +80,7 @@ describe('definitions', () => {
     });
     const sql =
       'create table numbers using parquet as select id from range(1000); select count(*), sum(id) from numbers;';
-    const code = SparkCode.fromSqlFile(scratchFile('table.sql', sql));
+    const code = SparkCode.fromSqlFile(scratchFile('table.sql', `\ufeff${sql.replace('; ', ';\r\n')}\r\n`));
     const table = new SparkJob(scope, 'Table', { cluster: yarn, ...SMALL, numExecutors: 2, user: 'newcomer', code });
     new TerraformOutput(scope, 'jobs', {
       value: [job, table].map((each) => [each.applicationId, each.finalStatus, each.output]),

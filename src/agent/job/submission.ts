@@ -5,12 +5,14 @@ import { commandAs, principalUserIn } from '../../protocol/kerberos';
 import { Paths } from '../../protocol/paths';
 import { s3Corrections } from '../../protocol/s3';
 import { JobSpec } from '../../protocol/specs';
-import { DeployMode, SparkApplication, SparkCode, SparkDefaults } from '../../spark';
+import { DeployMode, SparkApplication, SparkCode, SparkDefaults, SparkLanguage } from '../../spark';
 import { programIndex } from '../../spark/read-arguments';
 import { SparkRequests, sparkRequests } from '../../spark/requests';
 import { parseList } from '../../spark/values';
+import { decodeText } from '../../units/text-file';
 import { readSiteFiles, writeSiteFiles } from '../files';
 import { hasKerberos, requireKeytab } from '../kerberos/login';
+import { say } from '../output';
 
 /** The command that submits a job, with what is needed to make sense of its fate. */
 export interface Submission {
@@ -51,7 +53,10 @@ async function sparkSubmission(spec: JobSpec, cluster: ClusterInfo): Promise<Sub
     // The agent follows the application, so a JVM need not stay to do that.
     'spark.yarn.submit.waitAppCompletion': 'false',
   };
-  const args = [...spec.arguments];
+  const { language, location } = application.code;
+  const args = spec.arguments.map((word) =>
+    language === SparkLanguage.SQL && word === location ? plainSql(word) : word,
+  );
   args.splice(programIndex(args), 0, ...Object.entries(own).flatMap(([key, value]) => ['--conf', `${key}=${value}`]));
   const mirror = properties['spark.jars.packages'] && cluster.mavenMirror;
   return {
@@ -69,6 +74,16 @@ async function sparkSubmission(spec: JobSpec, cluster: ClusterInfo): Promise<Sub
       driverHeapMb: requestsOf(asCluster).applicationMaster.parts[0].mb,
     },
   };
+}
+
+/** spark-sql takes a byte order mark for part of the first statement. */
+function plainSql(file: string): string {
+  const bytes = fs.existsSync(file) ? fs.readFileSync(file) : undefined;
+  if (!bytes || !/^(efbbbf|fffe|feff)/.test(bytes.toString('hex', 0, 3))) return file;
+  say('The SQL file has a byte order mark, which spark-sql cannot read. Save it as plain UTF-8 for production.');
+  const copy = `${fs.mkdtempSync('/tmp/sql-')}/statements.sql`;
+  fs.writeFileSync(copy, decodeText(bytes));
+  return copy;
 }
 
 /** Not every program reads `-D` options, but all read their configuration folder. */
