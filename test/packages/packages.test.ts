@@ -47,11 +47,36 @@ async function expectWordCount(folder: string, meanwhile?: () => Promise<void>):
 // The name is a hash of every file of the image, with its executable bit.
 const imageNameIn = (folder: string) =>
   /cdktf-spark-yarn:\w+/.exec(fs.readFileSync(path.join(folder, 'cdktf.out/stacks/dev/cdk.tf.json'), 'utf8'))![0];
+
+/** Returns an interpreter that has the wheel. */
+async function installWheel(): Promise<string> {
+  const dist = path.join(work, 'dist');
+  await run(ROOT, ['npx', 'jsii-pacmak', '--targets', 'python', '--outdir', dist]);
+  const wheel = fs.readdirSync(path.join(dist, 'python')).find((name) => name.endsWith('.whl'))!;
+  const interpreter = pythonWith('wheel', ['pip']);
+  await run(work, [interpreter, '-m', 'pip', 'uninstall', '--yes', 'cdktf-spark-yarn']);
+  await run(work, [interpreter, '-m', 'pip', 'install', '--no-compile', path.join(dist, 'python', wheel)]);
+  return interpreter;
+}
+
+async function newCdktnProject(): Promise<string> {
+  const folder = await newProject(['cdktn@0.24.0', 'constructs@~10.6.0', 'tsx', 'typescript@5', '@types/node@20']);
+  await run(folder, ['npm', 'pkg', 'set', 'dependencies.cdktf=file:node_modules/cdktn', 'overrides.cdktf=$cdktf']);
+  await run(folder, ['npm', 'install', '--no-audit', '--no-fund', tarball]);
+  return folder;
+}
+
 let imageName: string;
+let python: string;
+const projects: Record<string, string> = {};
 
 beforeAll(async () => {
   imageName = (await run(work, [process.execPath, CLI, 'image', 'build', '--print-name'])).trim();
   await run(ROOT, ['npm', 'pack', '--ignore-scripts', '--pack-destination', work]);
+  projects['the tarball'] = await newProject([tarball, ...PEERS, ...TOOLS]);
+  projects['a git URL'] = await newProject([`git+${pathToFileURL(ROOT)}`, ...PEERS, ...TOOLS]);
+  projects.cdktn = await newCdktnProject();
+  python = await installWheel();
 });
 afterAll(() => fs.rmSync(work, { recursive: true }));
 
@@ -70,10 +95,9 @@ test('the tarball holds the product, and nothing that running it leaves in a che
 });
 
 describe.each([
-  ['the tarball', () => tarball, ['own-cluster']],
+  ['the tarball', ['own-cluster']],
   [
     'a git URL',
-    () => `git+${pathToFileURL(ROOT)}`,
     [
       'shared-cluster',
       '--globalSetup',
@@ -82,11 +106,9 @@ describe.each([
       './testing/global-teardown.ts',
     ],
   ],
-])('installed from %s', (_source, address, jestArguments) => {
-  let folder: string;
-  beforeAll(async () => (folder = await newProject([address(), ...PEERS, ...TOOLS])));
-
+])('installed from %s', (source, jestArguments) => {
   test('the library and the command line run the word count', async () => {
+    const folder = projects[source];
     await run(folder, ['npx', 'tsc']);
     await run(folder, ['npx', 'tsx', 'word-count/main.ts']);
     expect(imageNameIn(folder)).toBe(imageName);
@@ -100,19 +122,14 @@ describe.each([
   });
 
   test('the fixture runs the word count under jest', async () => {
-    const report = await run(folder, ['npx', 'jest', ...jestArguments, '--preset', 'ts-jest', '--json'], { CI: '1' });
+    const report = await run(projects[source], ['npx', 'jest', ...jestArguments, '--preset', 'ts-jest', '--json'], {
+      CI: '1',
+    });
     expect(JSON.parse(report)).toMatchObject({ numPassedTests: 1, numFailedTests: 0 });
   });
 });
 
 test('the Python example applies from the wheel', async () => {
-  const dist = path.join(work, 'dist');
-  await run(ROOT, ['npx', 'jsii-pacmak', '--targets', 'python', '--outdir', dist]);
-  const wheel = fs.readdirSync(path.join(dist, 'python')).find((name) => name.endsWith('.whl'))!;
-  const python = pythonWith('wheel', ['pip']);
-  await run(work, [python, '-m', 'pip', 'uninstall', '--yes', 'cdktf-spark-yarn']);
-  await run(work, [python, '-m', 'pip', 'install', '--no-compile', path.join(dist, 'python', wheel)]);
-
   const folder = await newProject([]);
   await run(folder, [python, 'python/main.py']);
   expect(imageNameIn(folder)).toBe(imageName);
@@ -120,9 +137,7 @@ test('the Python example applies from the wheel', async () => {
 });
 
 test('a cdktn app type-checks and applies, once cdktf is a link to cdktn', async () => {
-  const folder = await newProject(['cdktn@0.24.0', 'constructs@~10.6.0', 'tsx', 'typescript@5', '@types/node@20']);
-  await run(folder, ['npm', 'pkg', 'set', 'dependencies.cdktf=file:node_modules/cdktn', 'overrides.cdktf=$cdktf']);
-  await run(folder, ['npm', 'install', '--no-audit', '--no-fund', tarball]);
+  const folder = projects.cdktn;
   const main = path.join(folder, 'word-count', 'main.ts');
   const context = "{ context: { targetVersions: { terraform: '>=1.8.0', opentofu: '>=1.7.0' } } }";
   fs.writeFileSync(
