@@ -67,7 +67,7 @@ test('a job runs on the nodes that are left, and reports its containers as YARN 
 });
 
 test('a failed job gives its diagnosis, and leaves its logs for CI', async () => {
-  const job = await cluster.submit({ code: python('broken.py'), maxAttempts: 1 });
+  const job = await cluster.submit({ code: python('broken.py'), queue: etl, maxAttempts: 1 });
   expect(job.status).toBe('FAILED');
   expect(job.diagnosis?.cause).toContain('no_such_module');
   expect(fs.readFileSync(path.join(job.logsFolder!, 'driver-output.txt'), 'utf8')).toContain('ModuleNotFoundError');
