@@ -43,6 +43,7 @@ export class QueueRoom {
     if (container.label && !leaf.accessibleLabels.has('*') && !leaf.accessibleLabels.has(container.label)) {
       return { count: 0, limit: { id: 'label-access', text: `the labels that ${leaf.path} may use`, remedies: [] } };
     }
+    const trades = cluster.config.flag('reservations-continue-look-all-nodes', true);
     const current = this.currentLimits();
     const userLimit = this.userLimit();
     const ofLeaf = current.at(-1)!;
@@ -50,17 +51,21 @@ export class QueueRoom {
     const usedBy = (count: number) => eachDimension((each) => beside[each] + count * container[each]);
     const fullQueue = (used: Resource) => {
       const headroom = eachDimension((each) => ofLeaf.size[each] - used[each]);
+      // Hadoop 3.3 compares dominant shares only. Its search for a reservation to trade makes up for that.
+      const hasHeadroom =
+        cluster.version === '3.3' && !trades
+          ? calculator.compare(total, headroom, container) >= 0
+          : calculator.fitsIn(container, headroom);
       return (
         this.maximums.find(({ size }) => !calculator.fitsIn(sum([used, container]), size)) ??
         current.find(({ size }) => calculator.compare(total, used, size) >= 0) ??
-        (calculator.fitsIn(container, headroom) ? undefined : ofLeaf)
+        (hasHeadroom ? undefined : ofLeaf)
       );
     };
     // Usage is compared before the container is added, so a user passes the limit by up to one container.
     const isOverLimit = (used: Resource) => calculator.compare(total, used, userLimit) > 0;
 
     const count = firstWhere(0, most - 1, (granted) => !!fullQueue(usedBy(granted)) || isOverLimit(usedBy(granted)));
-    const trades = cluster.config.flag('reservations-continue-look-all-nodes', true);
     if (count === most) return { count, strandsReservations: trades ? undefined : 'always' };
     const used = usedBy(count);
     const full = fullQueue(used);

@@ -3,7 +3,7 @@ import { partitionOf } from './partitions';
 import { hasAbsoluteCapacity } from './templates';
 import { CapacityTree, ResolvedCapacityQueue } from './types';
 import { shareOutVectors } from './vector-shares';
-import { float, hashMapOrder, toLong } from '../java';
+import { float, hashMapOrder, INT_MAX, toLong } from '../java';
 import { isNone, lesser, NONE, Resource } from '../resource';
 
 /** Fills in what each queue really gets on an idle cluster, once all nodes have registered. */
@@ -26,7 +26,7 @@ function descend(tree: CapacityTree, queue: ResolvedCapacityQueue, limit: Resour
     setApplicationLimits(tree, queue);
     return;
   }
-  const labels = new Set(queue.children.flatMap((child) => [...child.partitions.keys()]));
+  const labels = new Set([queue, ...queue.children].flatMap(({ partitions }) => [...partitions.keys()]));
   for (const label of labels) (tree.legacyMode ? shareOutLegacy : shareOutVectors)(tree, queue, label);
   for (const child of new Set(queue.children)) {
     const cap = tree.version === '3.3' ? wholeContainers(partitionOf(child).maximum) : maximum;
@@ -66,5 +66,8 @@ function sharedApplicationLimit(tree: CapacityTree, leaf: ResolvedCapacityQueue)
   // Hadoop 3.3 works an absolute queue's limit out once for each label of its parent, and keeps the last.
   const labelIn33 = partitionOf(leaf).isAbsolute ? hashMapOrder([...leaf.parent!.partitions.keys()]).at(-1) : '';
   const partitions = old ? [partitionOf(leaf, labelIn33)] : [...leaf.partitions.values()];
-  return Math.max(...partitions.map(({ absoluteCapacity }) => toLong(float(float(base) * absoluteCapacity))));
+  return Math.min(
+    INT_MAX,
+    Math.max(...partitions.map(({ absoluteCapacity }) => toLong(float(float(base) * absoluteCapacity)))),
+  );
 }

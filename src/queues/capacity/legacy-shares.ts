@@ -1,4 +1,4 @@
-import { partitionOf, setAbsoluteCapacities } from './partitions';
+import { EMPTY_PARTITION, partitionOf, setAbsoluteCapacities } from './partitions';
 import { CapacityTree, Partition, ResolvedCapacityQueue } from './types';
 import { float, toLong } from '../java';
 import { eachDimension, isNone, lesser, multiply, NONE, Resource, sum } from '../resource';
@@ -12,6 +12,17 @@ export function shareOutLegacy(tree: CapacityTree, parent: ResolvedCapacityQueue
   const weights = parent.children.reduce((soFar, child) => float(soFar + weightOf(child, parent, label)), 0);
 
   for (const child of new Set(parent.children)) {
+    // In Hadoop 3.3 an absolute leaf may grow under every label of its parent, even one that it has no key for.
+    if (
+      version === '3.3' &&
+      child.isLeaf &&
+      child.origin === 'listed' &&
+      partitionOf(child).isAbsolute &&
+      !child.partitions.has(label) &&
+      parent.partitions.has(label)
+    ) {
+      child.partitions.set(label, { ...EMPTY_PARTITION, isAbsolute: true });
+    }
     const partition = child.partitions.get(label);
     if (!partition || (version === '3.3' && !parent.partitions.has(label))) continue;
     const isManaged = child.origin === 'auto-created' && parent.autoCreation?.legacy;
@@ -98,7 +109,8 @@ export function deriveFractions(
 ): void {
   const fraction = (side: 'minimum' | 'maximum') => {
     const quotient = tree.calculator.divide(total, partition[side], above[side]);
-    return Number.isFinite(quotient) ? quotient : 0;
+    // Under a label that no node has, Hadoop 3.3 keeps the infinite quotient.
+    return Number.isFinite(quotient) || tree.version === '3.3' ? quotient : 0;
   };
   partition.capacity = fraction('minimum');
   partition.maximumCapacity = fraction('maximum');

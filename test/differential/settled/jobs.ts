@@ -3,6 +3,13 @@ import { NEW, OLD, Settled } from './types';
 
 const ONE_QUEUE = { 'root.queues': 'default', 'root.default.capacity': 100 };
 const CLOSED_ROOT = { 'root.acl_submit_applications': ' ', 'root.acl_administer_queue': ' ' };
+const TIGHT_MAXIMUM = {
+  ...DOMINANT,
+  'root.queues': 'default,other',
+  'root.default.capacity': 60,
+  'root.default.maximum-capacity': 67,
+  'root.other.capacity': 40,
+};
 const ACLS = { 'yarn.acl.enable': 'true' };
 const LABELS = { 'yarn.node-labels.enabled': 'true' };
 const inQueue = (queue: string) => ({ properties: { 'spark.yarn.queue': queue } });
@@ -157,16 +164,18 @@ export const JOBS: Settled[] = [
   },
   {
     rule: 'spare vcores do not make up for a maximum that is rounded down below the container',
-    file: capacityXml({
-      ...DOMINANT,
-      'root.queues': 'default,other',
-      'root.default.capacity': 60,
-      'root.default.maximum-capacity': 67,
-      'root.other.capacity': 40,
-    }),
+    file: capacityXml(TIGHT_MAXIMUM),
     nodes: [{ count: 3, memoryMb: 1768, vcores: 48 }],
     job: {},
     expected: { outcome: 'no-executors' },
+  },
+  {
+    rule: 'spare vcores make up for it where reservations never move',
+    on: OLD,
+    file: capacityXml({ ...TIGHT_MAXIMUM, 'reservations-continue-look-all-nodes': false }),
+    nodes: [{ count: 3, memoryMb: 1768, vcores: 48 }],
+    job: {},
+    expected: { outcome: 'runs' },
   },
   {
     rule: 'a group in the parent of a mapping for one user is never looked up',

@@ -16,6 +16,11 @@ const ABSOLUTE_PER_USER = {
   'root.users.capacity': WHOLE_CLUSTER,
   'root.users.leaf-queue-template.capacity': '[memory=8192,vcores=8]',
 };
+const ABSOLUTE_WITH_GPU = {
+  'root.queues': 'default',
+  'root.accessible-node-labels.gpu.capacity': 100,
+  'root.default.capacity': WHOLE_CLUSTER,
+};
 const CHILDLESS = {
   'root.queues': 'users',
   'root.users.capacity': WHOLE_CLUSTER,
@@ -101,13 +106,28 @@ export const LAYOUTS: Settled[] = [
   {
     rule: 'an absolute queue with no share of a label of its parent takes no application',
     on: OLD,
-    file: capacityXml({
-      'root.queues': 'default',
-      'root.accessible-node-labels.gpu.capacity': 100,
-      'root.default.capacity': WHOLE_CLUSTER,
-    }),
+    file: capacityXml(ABSOLUTE_WITH_GPU),
     job: {},
     expected: { outcome: 'rejected' },
+  },
+  {
+    rule: 'an absolute share of a label that no node has lifts the limit on applications',
+    on: OLD,
+    file: capacityXml({ ...ABSOLUTE_WITH_GPU, 'root.default.accessible-node-labels.gpu.capacity': WHOLE_CLUSTER }),
+    job: {},
+    expected: { outcome: 'runs' },
+  },
+  {
+    rule: 'an absolute leaf may use a label of its parent that it has no capacity for',
+    on: OLD,
+    file: capacityXml({ ...ABSOLUTE_WITH_GPU, 'root.default.maximum-applications': 5 }),
+    yarnSite: { 'yarn.node-labels.enabled': 'true' },
+    nodes: [
+      { count: 5, memoryMb: 8192, vcores: 8 },
+      { count: 1, memoryMb: 8192, vcores: 8, label: 'gpu' },
+    ],
+    job: { properties: { 'spark.yarn.am.nodeLabelExpression': 'gpu' } },
+    expected: { outcome: 'runs' },
   },
   {
     rule: 'a template that is not absolute below an absolute parent has a maximum of nothing',
@@ -124,7 +144,7 @@ export const LAYOUTS: Settled[] = [
     expected: { outcome: 'rejected' },
   },
   {
-    rule: 'it does where global-queue-max-application is set',
+    rule: 'a leaf from an absolute template takes applications by global-queue-max-application',
     on: OLD,
     file: capacityXml({ ...ABSOLUTE_PER_USER, 'global-queue-max-application': 2 }),
     job: {},
