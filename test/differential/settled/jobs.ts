@@ -164,6 +164,7 @@ export const JOBS: Settled[] = [
   },
   {
     rule: 'spare vcores do not make up for a maximum that is rounded down below the container',
+    on: OLD,
     file: capacityXml(TIGHT_MAXIMUM),
     nodes: [{ count: 3, memoryMb: 1768, vcores: 48 }],
     job: {},
