@@ -21,8 +21,8 @@ export interface HdfsOptions {
    */
   readonly blockSize?: Size;
   /**
-   * The name of a Docker volume that holds the data and outlives a destroy. The next cluster that names it gets the
-   * data. Setting or removing this on a live cluster moves the data.
+   * The name of a Docker volume that holds the data, S3's and the metastore's too, and outlives a destroy. The next
+   * cluster that names it gets the data. Setting or removing this on a live cluster moves the data.
    *
    * @default - the data is removed with the cluster
    */

@@ -13,10 +13,9 @@ const PORT = 9000;
 const ROLE = 's3';
 const BUCKET = /^(?!.*\.\.|\d+\.\d+\.\d+\.\d+$)[a-z\d][a-z\d.-]{1,61}[a-z\d]$/;
 
-/** The version of the Hadoop client that each Spark ships. */
+/** The Hadoop client of each Spark that the part is offered for. image/parts/s3 pins a connector for it. */
 const SPARK_CLIENTS: Partial<Record<SparkVersion, string>> = {
   [SparkVersion.V4_1]: '3.4.2',
-  [SparkVersion.V4_3]: '3.5.0',
 };
 
 export interface S3Props extends S3Options {
