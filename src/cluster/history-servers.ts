@@ -37,6 +37,8 @@ export class HistoryServers extends Construct {
       'spark.eventLog.dir': `hdfs://${EVENTS}`,
       'spark.history.fs.logDirectory': `hdfs://${EVENTS}`,
       'spark.history.fs.update.interval': '1s',
+      // An application that is loaded before the first scan stays a nameless one, missing from the list.
+      'spark.history.fs.eventLog.rolling.onDemandLoadEnabled': 'false',
       'spark.yarn.historyServer.address': `${context.hostname(role)}:18080`,
     });
     context.addDaemon(this, 'Spark', {

@@ -23,7 +23,7 @@ afterAll(() => Promise.all([browser?.close(), cluster?.stop()]));
 
 beforeEach(async () => {
   page = await browser.newPage();
-  page.setDefaultTimeout(90_000);
+  page.setDefaultTimeout(40_000);
   broken = [];
   // A page may ask nothing of any other address, and all that it asks for must be there.
   await page.route(
@@ -53,7 +53,7 @@ test('the ResourceManager leads to a NodeManager, and back', async () => {
   await see('holding');
   await page.getByText('ResourceManager', { exact: true }).click();
   await click('RM Home');
-  await see('All Applications');
+  await see('Cluster Metrics');
 });
 
 test("the NameNode's pages show its DataNodes and its files", async () => {

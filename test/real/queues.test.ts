@@ -29,7 +29,7 @@ import { CORPUS, describeCorpus } from '../queues/corpus';
 
 jest.setTimeout(TEST_MS);
 
-const USERS = { alice: { groups: ['analysts'] }, usera: {} };
+const USERS = { alice: { groups: ['analysts'] }, usera: {}, john: {} };
 const NODE = { memory: Size.gibibytes(10), vcores: 10 };
 
 const declare =
@@ -67,8 +67,10 @@ const stateOf = async (job: TestJob) => {
   const id = await job.applicationId();
   return (await cluster.applications()).find((application) => application.id === id)!.state;
 };
+const held: TestJob[] = [];
 const hold = async (signal: string, options: object) => {
   const job = cluster.launch({ ...DRIVER_ONLY, code: python('hold', holdUntil(signal)), ...options });
+  held.push(job);
   await job.waitFor('holding');
   return job;
 };
@@ -155,11 +157,13 @@ describe('changes to a running cluster', () => {
 });
 
 describeCorpus('rehearsals of production layouts', () => {
+  afterEach(() => Promise.all(held.splice(0).map((job) => job.kill())));
+
   test('Fair: an ACL refuses a user', async () => {
     const scheduler = FairScheduler.fromFile(path.join(CORPUS, 'fair/fs2cs-conversion.xml'));
     expectSuccess(await stack.apply(declare(scheduler)));
     const refused = await cluster.submit({ ...idle(), user: 'usera', queueName: 'root.admins.bob' });
-    expect(refused.diagnosis!.cause).toContain('User usera cannot submit applications to queue root.admins.bob');
+    expect(refused.diagnosis!.cause).toMatch(/User usera does not have permission .* root\.admins\.bob/);
   });
 
   test('Fair: preemption returns a minimum share, and a job lands where its placement rule says', async () => {
@@ -175,7 +179,7 @@ describeCorpus('rehearsals of production layouts', () => {
       ...{ ...SMALL, dynamicAllocation: undefined, numExecutors: 2, executorMemoryOverhead: Size.mebibytes(8704) },
       ...{ user: 'alice', queueName: 'root.default', code: python('greedy', full, holdUntil('/never')) },
     });
-    const owner = await cluster.submit({ ...idle(), driverMemory: Size.gibibytes(1), user: 'john' });
+    const owner = await cluster.submit({ ...SMALL, code: python('count', 'sc.range(1).count()'), user: 'john' });
     expect(owner).toMatchObject({ status: 'SUCCEEDED', queue: 'root.users.john' });
     expect(await preemptedFrom(greedy)).toBeGreaterThan(0);
   });

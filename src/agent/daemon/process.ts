@@ -4,10 +4,11 @@ import { createInterface } from 'node:readline';
 import { Paths } from '../../protocol/paths';
 import { DaemonSpec } from '../../protocol/specs';
 import { say } from '../output';
-import { sleep } from '../waiting';
+import { sleep, until } from '../waiting';
 
 const KEPT_LINES = 300;
 const FAREWELL_MS = 400;
+const QUIET_MS = 1000;
 
 /** One run of a daemon. Its log goes to the container's, and its last lines are kept. */
 export class DaemonProcess extends EventEmitter {
@@ -17,6 +18,7 @@ export class DaemonProcess extends EventEmitter {
   /** How the process ended. */
   public readonly ended: Promise<string>;
   public ending?: string;
+  private lastLineAt = 0;
   private readonly child: ChildProcess;
 
   constructor(private readonly spec: DaemonSpec) {
@@ -51,6 +53,11 @@ export class DaemonProcess extends EventEmitter {
     await Promise.race([this.ended, ...farewell]);
   }
 
+  /** Returns when the log has been quiet for a moment. A history server listens before it has read what it serves. */
+  public async settle(): Promise<void> {
+    await until(async () => performance.now() - this.lastLineAt > QUIET_MS, 10 * QUIET_MS);
+  }
+
   private logged(text: string): Promise<boolean> {
     return new Promise((resolve) => {
       const look = (line: string) => line.includes(text) && this.off('line', look) && resolve(true);
@@ -60,6 +67,7 @@ export class DaemonProcess extends EventEmitter {
 
   private log(line: string): void {
     say(line);
+    this.lastLineAt = performance.now();
     if (this.lastLines.push(line.slice(0, 500)) > KEPT_LINES) this.lastLines.shift();
     this.emit('line', line);
   }

@@ -68,7 +68,7 @@ export async function superviseDaemon(spec: DaemonSpec): Promise<never> {
     supervisor.endWithProcess();
   };
   if (spec.onDemand) {
-    await startOnDemand(spec.onDemand, start);
+    await startOnDemand(spec.onDemand, () => start().then(() => supervisor.process!.settle()));
     supervisor.state = 'started';
   } else {
     await start();

@@ -12,6 +12,7 @@ import { hasKerberos, withLogin } from '../kerberos/login';
 import { forever, sleep } from '../waiting';
 
 const HOP_HEADERS = ['connection', 'keep-alive', 'proxy-connection', 'transfer-encoding', 'upgrade'];
+const UNREAD_LOG_MS = 15_000;
 const STARTING_DAEMON_MS = 60_000;
 
 export async function serveWebProxy({ port }: WebProxySpec): Promise<never> {
@@ -41,7 +42,7 @@ async function handle(request: http.IncomingMessage, response: http.ServerRespon
   const location = url === route.prefix ? `${url}/` : routes.correction(url, headers.referer);
   if (location) return void response.writeHead(307, { location }).end();
 
-  const reply = await forwardWithLogin(request, route);
+  const reply = await forwardPatiently(request, route);
   const replyHeaders = without(reply.headers, HOP_HEADERS);
   if (reply.headers.location) replyHeaders.location = routes.location(reply.headers.location, route);
   const rewrite = method === 'HEAD' ? undefined : rewriterFor(reply, route, routes);
@@ -60,6 +61,16 @@ function rewriterFor(reply: http.IncomingMessage, route: Route, routes: Routes) 
     return (text: string) => routes.addresses(text, route);
   }
   return route.path.startsWith('/dfshealth.js') ? routes.nameNodeScript : undefined;
+}
+
+/** Spark's history server knows of an application only once it has come upon its log. */
+async function forwardPatiently(request: http.IncomingMessage, route: Route): Promise<http.IncomingMessage> {
+  const mayAppear = request.method === 'GET' && /^\/history\/application_[\d_]+(\/\d+)?\/?$/.test(route.path);
+  for (const deadline = performance.now() + UNREAD_LOG_MS; ; await sleep(300)) {
+    const reply = await forwardWithLogin(request, route);
+    if (!mayAppear || reply.statusCode !== 404 || performance.now() > deadline) return reply;
+    reply.resume();
+  }
 }
 
 /** Under Kerberos, whoever reaches the proxy may look. Any other request goes on with no ticket, and is refused. */

@@ -13,7 +13,7 @@ export interface ProgramError {
 
 const PYTHON_WRAPPER = /^(py4j\.protocol\.Py4J\w*Error|pyspark\.[\w.]*\.PythonException)\b/;
 const PYTHON_LIBRARY = /pyspark\.zip|\/pyspark\/|py4j|\/lib\/python3|^<frozen/;
-const JVM_LIBRARY = /^(java|jdk|sun|scala|py4j|com\.google|org\.apache\.(spark|hadoop|hive|ivy)(?!\.examples))\b/;
+const JVM_LIBRARY = /^(javax?|jdk|sun|scala|py4j|com\.google|org\.apache\.(spark|hadoop|hive|ivy)(?!\.examples))\b/;
 const THROWABLE = /(?:[a-z]\w*\.)+[\w$]*(?:Exception|Error|Throwable|Failed)[\w$]*(?::.*)?$/;
 
 /** The last traceback in a Python program's output, or the one inside it when it only reports a worker's. */

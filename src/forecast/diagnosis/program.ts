@@ -30,6 +30,10 @@ const KNOWN_ERRORS: [RegExp, (match: string[], user: string) => string][] = [
     /(?:ClassNotFoundException|NoClassDefFoundError): ([\w.$/]+)/,
     ([, name]) => `Add the JAR that holds ${name.replaceAll('/', '.')} to the job's jars or packages.`,
   ],
+  [
+    /No groups found for user (\S+)/,
+    ([, name]) => `A placement rule needs the user's groups. Declare them: users: { '${name}': { groups: […] } }.`,
+  ],
   [/UnsupportedClassVersionError/, () => 'Compile for Java 17 or earlier.'],
   [/unresolved dependency: (\S+?): /, ([, name]) => `Correct ${name} in packages, or set image.mirrors.maven.`],
   [/spark\.driver\.maxResultSize/, () => 'Collect less, or raise spark.driver.maxResultSize in sparkProperties.'],
