@@ -2,18 +2,19 @@
 import base64
 import io
 import re
+import subprocess
 import sys
 import zipfile
+from hashlib import sha1
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.error import HTTPError
 from urllib.parse import unquote
 from urllib.request import urlopen
-from hashlib import sha1
 
 AUTHORIZATION = "Basic " + base64.b64encode(sys.argv[1].encode()).decode()
-SOURCES = "".join(file.read_text() for file in Path("/etc/apt").glob("sources.list*/*") if file.is_file())
-DEBIAN = re.search(r"https?://\S+/debian\b", SOURCES + "".join(map(Path.read_text, Path("/etc/apt").glob("sources.list"))))[0]
+INDEXES = subprocess.check_output(["apt-get", "update", "--print-uris"], text=True)
+DEBIAN = re.search(r"'(\S+)/dists/bookworm/InRelease'", INDEXES)[1]
 
 
 def archive(files: dict) -> bytes:
