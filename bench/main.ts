@@ -26,7 +26,7 @@ const ROWS: [string, string, string, number][] = [
 function report(samples: Samples): string {
   const head = ['Median (least to greatest)', 'Ours', 'Compared with', '', 'Ratio', 'Target'];
   const table = new Table({ head, style: { head: [], border: [], compact: true } });
-  for (const [title, own, other, most] of ROWS) {
+  for (const [title, own, other, most] of ROWS.filter(([, key]) => samples.has(key))) {
     const ratio = samples.median(own) / samples.median(other);
     const verdict = `${most} ${ratio <= most ? 'met' : 'MISSED'}`;
     table.push([title, samples.describe(own), other, samples.describe(other), ratio.toFixed(2), verdict]);
@@ -53,7 +53,7 @@ function headline(samples: Samples): object {
   return Object.fromEntries([medians('ready', 'minicluster'), medians('firstResult'), medians('nextJob')]);
 }
 
-async function main({ rounds, json }: { rounds: number; json?: boolean }): Promise<void> {
+async function main({ rounds, heavy, json }: { rounds: number; heavy: boolean; json?: boolean }): Promise<void> {
   const samples = new Samples();
   try {
     stock.prepare(ours.prepare());
@@ -61,8 +61,8 @@ async function main({ rounds, json }: { rounds: number; json?: boolean }): Promi
     startUp.prepare();
     for (let round = 1; round <= rounds; round++) {
       // The CPU-bound job takes a minute on each side, so it runs in the last round only.
-      await ours.measureOurs(samples, round === rounds);
-      await stock.measureStock(samples, round === rounds);
+      await ours.measureOurs(samples, heavy && round === rounds);
+      await stock.measureStock(samples, heavy && round === rounds);
       await minicluster.measureMinicluster(samples);
       await ours.measureScaling(samples);
       await startUp.measureStartUp(samples);
@@ -79,5 +79,6 @@ async function main({ rounds, json }: { rounds: number; json?: boolean }): Promi
 
 program
   .option('--rounds <count>', 'how often to measure each', Number, 3)
+  .option('--no-heavy', 'leave out the CPU-bound job')
   .option('--json', 'print the headline as JSON last');
 void main(program.parse().opts());

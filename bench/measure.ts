@@ -38,6 +38,10 @@ export class Samples {
     this.add(measure, who, await seconds(action));
   }
 
+  public has(key: string): boolean {
+    return this.values.has(key);
+  }
+
   public median(key: string): number {
     const sorted = this.values.get(key)!;
     return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;

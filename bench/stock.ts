@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -59,8 +60,9 @@ export function prepare(image: string): void {
 
 async function waitFor(address: string, bean: string, isReady: (attributes: Record<string, unknown>) => boolean) {
   for (const deadline = Date.now() + 300_000; Date.now() < deadline; await sleep(200)) {
-    const reply = await fetch(`http://${address.trim()}/jmx?qry=Hadoop:service=${bean}`).catch(() => undefined);
-    const { beans = [] } = reply?.ok ? ((await reply.json()) as { beans: Record<string, unknown>[] }) : {};
+    const curl = ['--silent', '--fail', '--max-time', '20', `http://${address.trim()}/jmx?qry=Hadoop:service=${bean}`];
+    const { status, stdout } = spawnSync('curl', curl, { encoding: 'utf8' });
+    const beans: Record<string, unknown>[] = status === 0 ? JSON.parse(stdout).beans : [];
     if (beans.some(isReady)) return;
   }
   throw new Error(`The stock cluster's ${bean} never became ready.`);

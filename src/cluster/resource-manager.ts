@@ -151,7 +151,6 @@ export class ResourceManager extends Construct {
       'spark.shuffle.service.enabled': 'true',
       ...context.tuning({
         'spark.yarn.report.interval': '200ms',
-        'spark.yarn.clientLaunchMonitorInterval': '100ms',
         'spark.yarn.scheduler.initial-allocation.interval': '30ms',
         'spark.yarn.scheduler.heartbeat.interval-ms': '1000',
       }),

@@ -13,6 +13,8 @@ const PAIRS = Object.values(HadoopVersion).flatMap((hadoopVersion) =>
   Object.values(SparkVersion).map((sparkVersion) => ({ hadoopVersion, sparkVersion })),
 );
 
+const withoutFrames = (log: string) => log.replace(/^\tat .*\n/gm, '').slice(-3000);
+
 async function check(image: (typeof PAIRS)[number], { terraform, provider }: (typeof TOOLS)[number]): Promise<void> {
   const declare = (scope: TerraformStack) => {
     const cluster = new YarnCluster(scope, 'Cluster', { image });
@@ -30,9 +32,9 @@ async function check(image: (typeof PAIRS)[number], { terraform, provider }: (ty
 
     const sql = 'create table t using parquet as select id from range(100); select sum(id) from t';
     const table = await cluster.exec(['spark-sql', '--num-executors', '1', '-e', sql]);
-    assert.match(table.stdout, /^4950$/m, table.stderr.slice(-3000));
+    assert.match(table.stdout, /^4950$/m, withoutFrames(table.stderr));
     const copy = await cluster.exec(['hadoop', 'distcp', '-m', '1', '/user/hive/warehouse/t', '/tmp/copy']);
-    assert.ok(await cluster.hdfs.exists('/tmp/copy/_SUCCESS'), copy.stderr.slice(-3000));
+    assert.ok(await cluster.hdfs.exists('/tmp/copy/_SUCCESS'), withoutFrames(copy.stderr));
 
     assert.deepEqual((await stack.plan()).changes, {});
     // Providers 3 and 4 bring a stopped container back in different ways.
