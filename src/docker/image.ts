@@ -4,7 +4,7 @@ import { Construct } from 'constructs';
 import { Asset } from './asset';
 import { Engine } from './engine';
 import { addressOf, TerraformData } from './terraform-data';
-import { terraformLiteral } from './terraform-text';
+import { terraformExpression, terraformLiteral } from './terraform-text';
 
 export interface ImageBuild {
   readonly repository: string;
@@ -37,7 +37,7 @@ export class Image extends Construct {
     const engine = Engine.of(this);
     const flags = Object.keys(build.arguments).map((name) => `--build-arg ${name}`);
     // A sensitive value would hide the whole output of the build.
-    const visible = (value: string) => Fn.nonsensitive(Fn.sensitive(terraformLiteral(value)));
+    const visible = (value: string) => Fn.nonsensitive(Fn.sensitive(terraformExpression(value)));
     const values = Object.entries(build.arguments).map(([name, value]) => [name, visible(value)]);
     const resource = new TerraformData(this, 'Build', {
       triggers_replace: [this.name, build.checkAgainOn],

@@ -55,3 +55,8 @@ function quote(text: string): string {
 export function terraformLiteral(text: string): string {
   return text.replace(/\$\{(?!TfToken\[)/g, () => '$${').replace(/%\{/g, '%%{');
 }
+
+/** The same as a function's argument, where cdktf warns of a token that stands inside other text. */
+export function terraformExpression(text: string): string {
+  return Fn.join('', text.split(STRING_TOKEN).filter(Boolean).map(terraformLiteral));
+}

@@ -4,8 +4,10 @@ import * as path from 'node:path';
 
 test("the manual's cluster options synthesize without a warning", () => {
   const outdir = (process.env.CDKTF_OUTDIR = fs.mkdtempSync(path.join(os.tmpdir(), 'spark-yarn-example-')));
+  const warn = jest.spyOn(console, 'warn');
   jest.requireActual('../../examples/cluster-options/main');
   const manifest = JSON.parse(fs.readFileSync(path.join(outdir, 'manifest.json'), 'utf8'));
   fs.rmSync(outdir, { recursive: true });
   expect(manifest.stacks.dev.annotations).toEqual([]);
+  expect(warn).not.toHaveBeenCalled();
 });
