@@ -97,7 +97,8 @@ describe('a new cluster', () => {
     expect(submitLog).not.toContain('__spark_libs__');
     const registrations = async (node: number) => {
       const bean = `/cluster-nodemanager-workers-${node}:8042/jmx?qry=Hadoop:service=NodeManager,name=sparkShuffleService`;
-      return JSON.parse((await request(bean, {})).body).beans[0].registerExecutorRequestLatencyMillis_count;
+      // Not JSON: it holds NaN.
+      return Number(/registerExecutorRequestLatencyMillis_count" : (\d+)/.exec((await request(bean, {})).body)![1]);
     };
     expect((await registrations(1)) + (await registrations(2))).toBe(2);
   });
