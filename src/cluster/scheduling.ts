@@ -14,7 +14,7 @@ import { Size } from '../units';
 
 /** With Hadoop's tenth for ApplicationMasters, a small cluster runs one job at a time. With all, they starve each other. */
 export function builtInLayout(): Scheduler {
-  const scheduler = new CapacityScheduler({ maximumAmResourcePercent: 0.5 });
+  const scheduler = new CapacityScheduler({ maximumAmResourcePercent: 0.5, waive: ['single-am'] });
   scheduler.addQueue('default', { capacity: Capacity.percent(100) });
   return scheduler;
 }
