@@ -174,16 +174,14 @@ describeCorpus('rehearsals of production layouts', () => {
     };
     const scheduler = FairScheduler.fromFile(path.join(CORPUS, 'fair/fs2cs-conversion.xml'), { yarnSite });
     expectSuccess(await stack.apply(declare(scheduler)));
-    // YARN takes no container that would leave its owner below the fair share, so these are small.
-    const full = 'while sc._jsc.sc().getExecutorMemoryStatus().size() < 7: time.sleep(0.2)';
+    // The minimum share has one vcore, so it wins back only a first container, and only on a cluster that is full.
+    const full = 'while sc._jsc.sc().getExecutorMemoryStatus().size() < 10: time.sleep(0.2)';
     const greedy = await hold('/never', {
-      ...{ ...SMALL, dynamicAllocation: undefined, numExecutors: 6, executorMemoryOverhead: Size.mebibytes(2560) },
+      ...{ ...SMALL, dynamicAllocation: undefined, numExecutors: 9, executorMemoryOverhead: Size.mebibytes(1536) },
+      driverMemoryOverhead: Size.mebibytes(1536),
       ...{ user: 'alice', queueName: 'root.default', code: python('greedy', full, holdUntil('/never')) },
     });
-    const owner = await cluster.submit(
-      { ...SMALL, code: python('count', 'sc.range(1).count()'), user: 'john' },
-      { timeout: Duration.minutes(2) },
-    );
+    const owner = await cluster.submit({ ...idle(), user: 'john' }, { timeout: Duration.minutes(2) });
     expect(owner).toMatchObject({ status: 'SUCCEEDED', queue: 'root.users.john' });
     expect(await preemptedFrom(greedy)).toBeGreaterThan(0);
   });
