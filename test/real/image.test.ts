@@ -73,5 +73,7 @@ test('executors have the additions, and a job fetches its packages through the m
     "print(sc._jvm.Thread.currentThread().getContextClassLoader().getResource('fetched.txt') is not None)",
   );
   const { output, diagnosis } = await cluster.submit({ ...SMALL, code, packages: ['example:fetched:1'] });
-  expect([diagnosis, output]).toEqual([undefined, "['from pip', 'from a file', True]\nTrue\n"]);
+  expect(diagnosis).toBeUndefined();
+  // PySpark first warns about each package's JAR.
+  expect(output.trimEnd().split('\n').slice(-2)).toEqual(["['from pip', 'from a file', True]", 'True']);
 });
