@@ -64,11 +64,14 @@ export async function superviseDaemon(spec: DaemonSpec): Promise<never> {
   writeSiteFiles(Paths.daemonConfiguration, spec.hadoopProperties);
   const supervisor = new Supervisor(spec);
   const start = async () => {
-    if (await supervisor.start()) supervisor.state = 'started';
+    supervisor.state = 'starting';
+    const isUp = await supervisor.start();
+    if (isUp && spec.onDemand) await supervisor.process!.settle();
+    if (isUp) supervisor.state = 'started';
     supervisor.endWithProcess();
   };
   if (spec.onDemand) {
-    await startOnDemand(spec.onDemand, () => start().then(() => supervisor.process!.settle()));
+    await startOnDemand(spec.onDemand, start);
     supervisor.state = 'started';
   } else {
     await start();

@@ -6,12 +6,13 @@ import { Route, Routes } from './routes';
 import { WEB_PROXY_USER } from '../../protocol/kerberos';
 import { WebProxySpec } from '../../protocol/specs';
 import { connect } from '../daemon/on-demand';
-import { callContainer, ownOutOfMemoryKills, serveStatus } from '../daemon/status';
+import { ownOutOfMemoryKills, serveStatus, statusOf } from '../daemon/status';
 import { readClusterInfo } from '../files';
 import { hasKerberos, withLogin } from '../kerberos/login';
-import { forever, sleep } from '../waiting';
+import { forever, sleep, until } from '../waiting';
 
 const HOP_HEADERS = ['connection', 'keep-alive', 'proxy-connection', 'transfer-encoding', 'upgrade'];
+const HISTORY_OF_APPLICATION = /^\/(?:history|api\/v1\/applications)\/(application_\d+_\d+)/;
 const UNREAD_LOG_MS = 15_000;
 const STARTING_DAEMON_MS = 60_000;
 
@@ -42,7 +43,8 @@ async function handle(request: http.IncomingMessage, response: http.ServerRespon
   const location = url === route.prefix ? `${url}/` : routes.correction(url, headers.referer);
   if (location) return void response.writeHead(307, { location }).end();
 
-  const reply = await forwardPatiently(request, route);
+  await awaitEventLog(request, route);
+  const reply = await forwardWithLogin(request, route);
   const replyHeaders = without(reply.headers, HOP_HEADERS);
   if (reply.headers.location) replyHeaders.location = routes.location(reply.headers.location, route);
   const rewrite = method === 'HEAD' ? undefined : rewriterFor(reply, route, routes);
@@ -64,13 +66,11 @@ function rewriterFor(reply: http.IncomingMessage, route: Route, routes: Routes) 
 }
 
 /** Spark's history server knows of an application only once it has come upon its log. */
-async function forwardPatiently(request: http.IncomingMessage, route: Route): Promise<http.IncomingMessage> {
-  const mayAppear = request.method === 'GET' && /^\/history\/application_[\d_]+(\/\d+)?\/?$/.test(route.path);
-  for (const deadline = performance.now() + UNREAD_LOG_MS; ; await sleep(300)) {
-    const reply = await forwardWithLogin(request, route);
-    if (!mayAppear || reply.statusCode !== 404 || performance.now() > deadline) return reply;
-    reply.resume();
-  }
+async function awaitEventLog(request: http.IncomingMessage, route: Route): Promise<void> {
+  const application = request.method === 'GET' && HISTORY_OF_APPLICATION.exec(route.path)?.[1];
+  if (!application) return;
+  const listing = { ...route, path: `/api/v1/applications/${application}` };
+  await until(async () => (await forwardWithLogin(request, listing)).resume().statusCode !== 404, UNREAD_LOG_MS, 300);
 }
 
 /** Under Kerberos, whoever reaches the proxy may look. Any other request goes on with no ticket, and is refused. */
@@ -109,8 +109,9 @@ async function forward(request: http.IncomingMessage, route: Route, cookie?: str
 async function reach(target: string) {
   const [hostname, port] = target.split(':');
   for (const deadline = performance.now() + STARTING_DAEMON_MS; performance.now() < deadline; await sleep(100)) {
-    if (!(await callContainer(hostname))?.resume()) break;
-    const socket = await connect(Number(port), hostname);
+    const state = (await statusOf(hostname))?.state ?? 'dead';
+    if (state === 'dead') break;
+    const socket = state === 'started' && (await connect(Number(port), hostname));
     if (socket) return socket;
   }
   throw new Error(`${hostname} is not running. Apply again to start it.`);
