@@ -11,7 +11,7 @@ RUN mkdir -p /usr/share/man/man1 \
 
 FROM runtime AS fetch
 RUN /opt/spark-yarn/build/install-debian-packages maven python3-pip python3-setuptools python3-wheel
-COPY build/maven build/maven-settings build/fetch-hadoop build/fetch-spark build/pom.xml /opt/spark-yarn/build/
+COPY build/ /opt/spark-yarn/build/
 COPY hadoop.sha256 spark-requirement.txt /opt/spark-yarn/build/
 ARG HADOOP_VERSION
 WORKDIR /opt/spark-yarn/build

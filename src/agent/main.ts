@@ -1,57 +1,43 @@
 import * as fs from 'node:fs';
-import { superviseResourceManager } from './daemon/resource-manager';
-import { superviseDaemon } from './daemon/supervisor';
-import { follow } from './job/follower';
-import { printResult } from './job/result';
-import { runJob } from './job/run';
-import { makeKeytabs } from './kerberos/keytabs';
-import { superviseMetastore } from './metastore/server';
-import { runSqlFiles } from './metastore/sql';
 import { Failure, hideSecrets, say } from './output';
-import { serveWebProxy } from './proxy/server';
-import { proposeLayout } from './queues';
-import { awaitReadiness } from './ready';
-import { makeBuckets, uploadObjects } from './s3/objects';
-import { superviseS3 } from './s3/server';
 import { endWhenAbandoned } from './session/lease';
-import { serveSession } from './session/serve';
-import { awaitSparkConnect, serveSparkConnect } from './spark-connect';
-import { prepareStorage } from './storage/prepare';
-import { upload } from './upload';
 import { parseSpec } from '../protocol/late-text';
 import { Paths } from '../protocol/paths';
-import { AgentSpec } from '../protocol/specs';
+import { AgentSpec, SPEC_VARIABLE } from '../protocol/specs';
 
 type Handlers = { [Spec in AgentSpec as Spec['command']]: (spec: Spec) => Promise<void> };
 
+// A dozen containers start at once, so each loads only what it runs.
 const HANDLERS: Handlers = {
-  daemon: superviseDaemon,
-  resourcemanager: superviseResourceManager,
-  'web-proxy': serveWebProxy,
-  storage: prepareStorage,
-  queues: proposeLayout,
-  ready: awaitReadiness,
-  job: runJob,
-  result: printResult,
-  upload,
-  'spark-connect': serveSparkConnect,
-  'await-spark-connect': awaitSparkConnect,
-  s3: superviseS3,
-  buckets: makeBuckets,
-  's3-upload': uploadObjects,
-  metastore: superviseMetastore,
-  sql: runSqlFiles,
-  keytabs: makeKeytabs,
+  daemon: async (spec) => (await import('./daemon/supervisor')).superviseDaemon(spec),
+  resourcemanager: async (spec) => (await import('./daemon/resource-manager')).superviseResourceManager(spec),
+  'web-proxy': async (spec) => (await import('./proxy/server')).serveWebProxy(spec),
+  storage: async (spec) => (await import('./storage/prepare')).prepareStorage(spec),
+  queues: async (spec) => (await import('./queues')).proposeLayout(spec),
+  ready: async (spec) => (await import('./ready')).awaitReadiness(spec),
+  job: async (spec) => (await import('./job/run')).runJob(spec),
+  result: async (spec) => (await import('./job/result')).printResult(spec),
+  upload: async (spec) => (await import('./upload')).upload(spec),
+  'spark-connect': async (spec) => (await import('./spark-connect')).serveSparkConnect(spec),
+  'await-spark-connect': async (spec) => (await import('./spark-connect')).awaitSparkConnect(spec),
+  s3: async (spec) => (await import('./s3/server')).superviseS3(spec),
+  buckets: async (spec) => (await import('./s3/objects')).makeBuckets(spec),
+  's3-upload': async (spec) => (await import('./s3/objects')).uploadObjects(spec),
+  metastore: async (spec) => (await import('./metastore/server')).superviseMetastore(spec),
+  sql: async (spec) => (await import('./metastore/sql')).runSqlFiles(spec),
+  keytabs: async (spec) => (await import('./kerberos/keytabs')).makeKeytabs(spec),
 };
 
-/** Usage: agent.js [SPEC_FILE | follow | session] */
-async function main(argument: string = Paths.spec): Promise<void> {
-  if (argument === 'follow') return follow();
+/** Usage: agent.js [follow | session] */
+async function main(argument?: string): Promise<void> {
+  const given = process.env[SPEC_VARIABLE];
+  delete process.env[SPEC_VARIABLE];
+  if (argument === 'follow') return (await import('./job/follower')).follow();
   // The containers' users share one group, and through it the shared volume.
   process.umask(0o002);
-  if (argument === 'session') return serveSession();
+  if (argument === 'session') return (await import('./session/serve')).serveSession();
   endWhenAbandoned();
-  const { spec, secrets } = parseSpec<AgentSpec>(fs.readFileSync(argument, 'utf8'));
+  const { spec, secrets } = parseSpec<AgentSpec>(given ?? fs.readFileSync(Paths.spec, 'utf8'));
   hideSecrets(secrets);
   await (HANDLERS[spec.command] as (spec: AgentSpec) => Promise<void>)(spec);
 }

@@ -1,5 +1,6 @@
 import { createInterface } from 'node:readline';
 import { proposed } from './daemon/layout-store';
+import { makeProxyKey } from './daemon/proxy-key';
 import { ChangeEvent } from './daemon/resource-manager';
 import { callContainer } from './daemon/status';
 import { readJson } from './files';
@@ -10,6 +11,7 @@ import { QueuesSpec } from '../protocol/specs';
 
 /** Leaves a layout for the ResourceManager. If one is running, stays until it has taken or refused it. */
 export async function proposeLayout(spec: QueuesSpec): Promise<void> {
+  if (spec.makeProxyKey) await makeProxyKey();
   proposed.write(spec);
   const reply = await callContainer(spec.resourceManager, 'POST');
   if (!reply) return;

@@ -1,10 +1,13 @@
+import { EventEmitter, once } from 'node:events';
 import * as fs from 'node:fs';
 import * as os from 'node:os';
+import { isDeepStrictEqual } from 'node:util';
 import { run } from './command';
-import { DaemonStatus, statusOf } from './daemon/status';
+import { DaemonStatus, statusOf, statusOnceStarted } from './daemon/status';
 import { replaceFile, writeSiteFiles } from './files';
 import { readBean } from './http';
 import { Failure, say } from './output';
+import { takeSeeded } from './storage/seeded';
 import { sleep, until } from './waiting';
 import { WebHdfs } from './webhdfs';
 import { YarnApi } from './yarn-api';
@@ -31,6 +34,7 @@ export async function awaitReadiness(spec: ReadySpec): Promise<void> {
 
 class Readiness {
   private readonly started = new Set<string>();
+  private readonly starts = new EventEmitter().setMaxListeners(0);
   /** What is still awaited, with the member whose log would say why. */
   private readonly pending = new Map<string, Member>();
 
@@ -60,16 +64,17 @@ class Readiness {
 
   private memberStarted(address: string): Promise<void> {
     const { title, hostname } = this.member(address);
-    return this.expect(`${title} to start`, hostname, async () => this.started.has(hostname));
+    return this.expect(`${title} to start`, hostname, async () => this.started.has(hostname) || once(this.starts, hostname));
   }
 
   private async watch(member: Member): Promise<never> {
-    for (let lastAlive = performance.now(); ; await sleep(this.started.has(member.hostname) ? 500 : 50)) {
-      const status = await statusOf(member.hostname);
+    for (let lastAlive = performance.now(); ; await sleep(this.started.has(member.hostname) ? 1000 : 100)) {
+      const status = await statusOnceStarted(member.hostname);
       if (status && status.state !== 'dead') lastAlive = performance.now();
       if (status?.state === 'started' && !this.started.has(member.hostname)) {
         this.started.add(member.hostname);
         say(`${member.title} is up.`);
+        this.starts.emit(member.hostname);
       }
       if (performance.now() - lastAlive > (status ? DEAD_FOR_MS : SILENT_FOR_MS)) {
         throw this.failure(member, status?.ending ?? 'is not running', status);
@@ -98,23 +103,25 @@ class Readiness {
 
   private async hdfs(): Promise<void> {
     const { nameNode } = this.spec.cluster;
-    const fingerprint = run(['spark-archive', 'fingerprint']);
     await this.memberStarted(nameNode);
-    const hdfs = new WebHdfs(nameNode);
-    await this.expect('WebHDFS to answer', nameNode, () => hdfs.status('/'));
     await this.expect('HDFS to leave safe mode with every DataNode', nameNode, async () => {
       const name = 'Hadoop:service=NameNode,name=FSNamesystemState';
       const state = await readBean<{ FSState: string; NumLiveDataNodes: number }>(nameNode, name);
       return state?.FSState === 'Operational' && state.NumLiveDataNodes >= this.spec.dataNodes;
     });
+    const seeded = takeSeeded();
+    const missing = this.spec.directories.filter((wanted) => !seeded?.some((each) => isDeepStrictEqual(each, wanted)));
+    // A new HDFS that lacks nothing need not start WebHDFS.
+    if (seeded && missing.length === 0) return;
+    const hdfs = new WebHdfs(nameNode);
+    await this.expect('WebHDFS to answer', nameNode, () => hdfs.status('/'));
     // Parents first, so that each is made with its own mode.
-    for (const directory of [...this.spec.directories].sort((a, b) => a.path.length - b.path.length)) {
-      await hdfs.ensureDirectory(directory);
-    }
-    await this.ensureArchive(hdfs, (await fingerprint).trim());
+    for (const directory of missing.sort((a, b) => a.path.length - b.path.length)) await hdfs.ensureDirectory(directory);
+    if (!seeded) await this.ensureArchive(hdfs);
   }
 
-  private async ensureArchive(hdfs: WebHdfs, fingerprint: string): Promise<void> {
+  private async ensureArchive(hdfs: WebHdfs): Promise<void> {
+    const fingerprint = (await run(['spark-archive', 'fingerprint'])).trim();
     if ((await hdfs.attribute(SPARK_ARCHIVE, FINGERPRINT)) === fingerprint) return;
     say(`Uploading ${SPARK_ARCHIVE}.`);
     const [local, draft] = [`${os.tmpdir()}/spark-libs.jar`, `${SPARK_ARCHIVE}._COPYING_`];

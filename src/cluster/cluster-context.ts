@@ -10,8 +10,15 @@ import { Member, PartAddresses, Properties } from '../protocol/cluster-info';
 import { Paths } from '../protocol/paths';
 import { DaemonSpec, HdfsDirectory } from '../protocol/specs';
 
-/** Left to itself, Java sizes the heap by the host's memory, and the NameNode its tables by the heap. */
-const DAEMON_JAVA_OPTIONS = ['-Xms64m', '-Xmx2g'];
+const DAEMON_JAVA_OPTIONS = [
+  // Left to itself, Java sizes the heap by the host's memory, and the NameNode its tables by the heap.
+  '-Xms64m',
+  '-Xmx2g',
+  // Without its native library, Hadoop runs `chmod` or `ls` for each file. This saves a helper process each time.
+  '-Djdk.lang.Process.launchMechanism=VFORK',
+];
+/** Hadoop's own default, and the image's class that starts a daemon's REST API on first use. */
+const WEB_FILTERS = ['org.apache.hadoop.http.lib.StaticUserWebFilter', 'sparkyarn.LazyRestApi'];
 
 export interface ContextProps {
   readonly image: ClusterImageOptions;
@@ -31,6 +38,8 @@ export interface DaemonProps extends MemberProps, Pick<DaemonSpec, 'arguments' |
   /** The roles that the daemon connects to as it starts. */
   readonly peers?: string[];
   readonly environment?: Properties;
+  /** The filter initializers that the daemon would put before Hadoop's default ones, but not before any others. */
+  readonly webFilters?: string[];
   /** What the part's typed props come to, for this daemon alone. */
   readonly properties?: Properties;
   /** The user's own, which win over everything. */
@@ -86,8 +95,9 @@ export class ClusterContext {
   constructor(cluster: Construct, props: ContextProps) {
     this.label = labelOf(cluster);
     this.tuned = props.tuned;
-    // /opt/java is /opt/jre with the class-data archives and the compiler settings.
-    this.environment = this.tuned ? {} : { JAVA_HOME: '/opt/jre' };
+    this.environment = this.tuned
+      ? { PYSPARK_ARCHIVES_PATH: 'local:/opt/spark/python' } // in place of two zips that each job would upload
+      : { JAVA_HOME: '/opt/jre' }; // which /opt/java wraps with the class-data archives and the compiler settings
     this.rawProperties = { ...props.hadoopProperties };
     this.namespace = new Namespace(cluster, 'Identity');
     this.network = this.namespace.addNetwork(cluster, 'Network', 'network');
@@ -149,6 +159,7 @@ export class ClusterContext {
         HADOOP_OPTS: [...(this.tuned ? DAEMON_JAVA_OPTIONS : []), props.environment?.HADOOP_OPTS ?? ''].join(' '),
       },
       hadoopProperties: this.corrected({
+        ...this.tuning({ 'hadoop.http.filter.initializers': [...(props.webFilters ?? []), ...WEB_FILTERS].join(',') }),
         ...this.hadoopProperties,
         ...added.properties,
         ...props.properties,

@@ -5,7 +5,7 @@ import { Construct } from 'constructs';
 import { ClusterImageOptions, HadoopVersion, SparkVersion } from './image-options';
 import { PropsCheck } from './props-check';
 import { Asset } from '../docker/asset';
-import { PACKAGE_ROOT } from '../docker/engine';
+import { AGENT_BUNDLE, PACKAGE_ROOT } from '../docker/engine';
 import { Image } from '../docker/image';
 import { Paths } from '../protocol/paths';
 import { readTextFile } from '../units/text-file';
@@ -101,6 +101,7 @@ export class ClusterImage extends Construct {
   private addSources(context: Asset): void {
     context.addPath('build', path.join(IMAGE_SOURCES, 'build'));
     context.addPath('opt', path.join(IMAGE_SOURCES, 'opt'));
+    context.addPath('agent.js', AGENT_BUNDLE);
     context.addPath('hadoop.sha256', path.join(IMAGE_SOURCES, 'checksums', `hadoop-${this.hadoopVersion}.sha256`));
     context.addPath('spark-requirement.txt', path.join(IMAGE_SOURCES, 'checksums', `spark-${this.sparkVersion}.txt`));
     context.addText('certificates/README', 'Further certificate authorities, one to a file, as Java needs them.\n');
@@ -175,6 +176,7 @@ export class ClusterImage extends Construct {
       ...(this.fetchSteps.length > 0 ? added : []),
       ...this.steps,
       `RUN ${BUILD_TOOLS}/prepare-hdfs`,
+      `COPY agent.js ${Paths.agent}`,
       'USER spark',
       'WORKDIR /home/spark',
     ];

@@ -36,7 +36,7 @@ const SETTINGS: Properties = {
   // The disk is the host's, so what counts is the room that is left, not the share.
   'yarn.nodemanager.disk-health-checker.max-disk-utilization-per-disk-percentage': '100',
   'yarn.nodemanager.disk-health-checker.min-free-space-per-disk-mb': '512',
-  'yarn.nodemanager.env-whitelist': 'JAVA_HOME,HADOOP_HOME,HADOOP_CONF_DIR,SPARK_HOME,PATH,LANG,TZ',
+  'yarn.nodemanager.env-whitelist': 'JAVA_HOME,HADOOP_HOME,HADOOP_CONF_DIR,PATH,LANG,TZ',
 };
 
 /** Like NodeManagers, each with Spark's external shuffle service. */

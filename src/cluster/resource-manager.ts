@@ -62,6 +62,7 @@ export class ResourceManager extends Construct {
         hadoopVersion: context.image.hadoopVersion,
         setup: this.setup(),
         drainTimeoutMs,
+        makeProxyKey: context.tuned,
       }),
     });
     context.prerequisites.push(queues.resource);
@@ -74,6 +75,7 @@ export class ResourceManager extends Construct {
       peers: [NAMENODE],
       startedWhen: 'Transitioned to active state',
       webPorts: [8088],
+      webFilters: ['org.apache.hadoop.yarn.server.security.http.RMAuthenticationFilterInitializer'],
       after: () => [queues.resource],
       properties: {
         ...props.accounts.properties,
@@ -86,7 +88,11 @@ export class ResourceManager extends Construct {
         'yarn.resourcemanager.work-preserving-recovery.scheduling-wait-ms': '0',
         // Hadoop counts a dead node as capacity for ten minutes.
         'yarn.nm.liveness-monitor.expiry-interval-ms': '30000',
-        ...context.tuning({ 'yarn.resourcemanager.nodemanagers.heartbeat-interval-ms': '500' }),
+        ...context.tuning({
+          'yarn.resourcemanager.nodemanagers.heartbeat-interval-ms': '500',
+          // Hadoop 3.5 looks for work every 5 ms, which is half of what an idle cluster uses.
+          'yarn.scheduler.capacity.schedule-asynchronously.scheduling-interval-ms': '25',
+        }),
       },
     });
   }

@@ -7,6 +7,7 @@ import { anchorDefaultState } from './state-file';
 import { PROVIDER_VERSIONS } from '../protocol/provider';
 
 export const PACKAGE_ROOT = path.join(__dirname, '..', '..');
+export const AGENT_BUNDLE = path.join(PACKAGE_ROOT, 'bundles', 'agent', 'index.js');
 
 const ID = 'SparkYarnDocker';
 
@@ -17,7 +18,6 @@ export class Engine extends Construct {
     return (stack.node.tryFindChild(ID) as Engine | undefined) ?? new Engine(stack);
   }
 
-  public readonly agent = new Asset(this, 'Agent');
   /** Makes the Docker command, which follows its current context, talk to the provider's engine, which does not. */
   public readonly commandEnvironment = Lazy.anyValue({ produce: () => this.providerEnvironment() });
   /** The images that this stack builds, so that two clusters never build the same one at once. */
@@ -25,9 +25,17 @@ export class Engine extends Construct {
 
   private constructor(private readonly stack: TerraformStack) {
     super(stack, ID);
-    this.agent.addPath('agent.js', path.join(PACKAGE_ROOT, 'bundles', 'agent', 'index.js'));
     // Late, because the user's own provider or backend may come after the cluster.
     Aspects.of(this).add({ visit: (node) => node === this && this.completeStack() });
+  }
+
+  /** For the containers of an image that was built elsewhere, and so may have another version's agent. */
+  public get agent(): Asset {
+    const known = this.node.tryFindChild('Agent') as Asset | undefined;
+    if (known) return known;
+    const agent = new Asset(this, 'Agent');
+    agent.addPath('agent.js', AGENT_BUNDLE);
+    return agent;
   }
 
   private get provider(): DockerProvider | undefined {

@@ -19,10 +19,12 @@ export interface ImageBuild {
 export class Image extends Construct {
   public readonly name: string;
   public readonly id: string;
+  public readonly isBuilt: boolean;
 
   /** @param source - the name of an image to pull if it is absent, or how to build one */
   constructor(scope: Construct, id: string, source: string | ImageBuild) {
     super(scope, id);
+    this.isBuilt = typeof source !== 'string';
     this.name = typeof source === 'string' ? source : `${source.repository}:${source.context.hash}`;
     const dependsOn = typeof source === 'string' ? [] : [this.addBuild(source)];
     this.id = new ImageResource(this, 'Resource', {

@@ -1,4 +1,4 @@
-import { call, Fn, IResolveContext, Lazy, Token, Tokenization } from 'cdktf';
+import { call, Fn, IResolveContext, Token, Tokenization } from 'cdktf';
 import { LATE_TEXT } from '../protocol/late-text';
 
 const STRING_TOKEN = /(\$\{TfToken\[[^\]]+\]\})/;
@@ -7,20 +7,16 @@ const STRING_TOKEN = /(\$\{TfToken\[[^\]]+\]\})/;
  * JSON that Terraform passes on unchanged. It would read `${` and `%{` as a template and would normalize Unicode, so
  * those are written as JSON's own escapes. A token's value is encoded by Terraform, once it is known.
  */
-export function terraformJson(produce: () => unknown): string {
-  return Lazy.stringValue({ produce: (context) => encode(produce(), context) });
-}
-
-function encode(value: unknown, context: IResolveContext): string {
+export function terraformJson(value: unknown, context: IResolveContext): string {
   if (typeof value === 'string') {
     const text = withLazyValues(value, context);
     return STRING_TOKEN.test(text) ? encodeLateText(text) : quote(text);
   }
-  if (Array.isArray(value)) return `[${value.map((each) => encode(each, context)).join(',')}]`;
+  if (Array.isArray(value)) return `[${value.map((each) => terraformJson(each, context)).join(',')}]`;
   if (value === null || typeof value !== 'object') return JSON.stringify(value);
   const members = Object.entries(value).filter(([, member]) => member !== undefined);
   members.sort(([a], [b]) => (a < b ? -1 : 1));
-  return `{${members.map(([key, member]) => `${quoteKey(key)}:${encode(member, context)}`).join(',\n')}}`;
+  return `{${members.map(([key, member]) => `${quoteKey(key)}:${terraformJson(member, context)}`).join(',\n')}}`;
 }
 
 /** A lazy value is text, which cdktf would put into a function call as if it were an expression. */

@@ -78,6 +78,8 @@ export interface QueuesSpec {
   readonly hadoopVersion: string;
   readonly setup: SchedulerSetup;
   readonly drainTimeoutMs: number;
+  /** Whether to spare a new ResourceManager the making of its web proxy's key. */
+  readonly makeProxyKey: boolean;
 }
 
 /** Submits a job and stays with it. */
@@ -153,3 +155,6 @@ export type AgentSpec =
   | SparkConnectSpec
   | AwaitSparkConnectSpec
   | PartSpec;
+
+/** Holds a container's spec, unless that is in the file `Paths.spec`. */
+export const SPEC_VARIABLE = 'SPARK_YARN_SPEC';

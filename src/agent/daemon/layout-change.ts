@@ -1,4 +1,5 @@
 import * as os from 'node:os';
+import { publishNews } from './application-news';
 import { accepted, labelledNodes, layoutOf } from './layout-store';
 import { Supervisor } from './supervisor';
 import { rootErrorIn } from '../../forecast/diagnosis/daemon';
@@ -88,6 +89,7 @@ export class LayoutChange {
     const before = this.supervisor.process && (await this.yarn.liveNodes().catch(() => []));
     this.write(setup);
     if (!(await this.supervisor.start())) throw this.refusal(rootErrorIn(this.supervisor.process!.lastLines));
+    this.supervisor.process!.on('line', publishNews);
     this.running = setup;
     // Jobs come next, and would find the cluster empty.
     if (before) await until(async () => (await this.yarn.liveNodes()).length >= before.length, 20_000);

@@ -47,7 +47,7 @@ export async function superviseResourceManager(spec: DaemonSpec): Promise<never>
       await supervisor.die(supervisor.process?.ending ?? `could not take its queues (${cause})`);
     }
     if (JSON.stringify(proposed.read()) === JSON.stringify(proposal)) proposed.remove();
-    supervisor.state = 'started';
+    supervisor.enter('started');
     supervisor.endWithProcess(() => changing > 0);
   };
   turn = start();

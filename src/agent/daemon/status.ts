@@ -1,9 +1,11 @@
+import { EventEmitter, once } from 'node:events';
 import * as fs from 'node:fs';
 import * as http from 'node:http';
 import * as os from 'node:os';
 import { json } from 'node:stream/consumers';
 import { Paths } from '../../protocol/paths';
 import { readJson, replaceFile } from '../files';
+import { sleep } from '../waiting';
 
 /** What a container says of its daemon, through a socket on the shared volume. No container gets Docker's socket. */
 export interface DaemonStatus {
@@ -18,14 +20,24 @@ export interface DaemonStatus {
 const socketOf = (hostname: string) => `${Paths.status}/${hostname}.sock`;
 const lastWordsOf = (hostname: string) => `${Paths.status}/${hostname}.json`;
 
+const PATIENT = '/once-started';
+const PATIENCE_MS = 2000;
+const changes = new EventEmitter().setMaxListeners(0);
+
+/** Answers those who wait in `statusOnceStarted`. */
+export const announceStatus = () => void changes.emit('change');
+
 /** Answers `GET` with the status, and leaves `POST` to the caller. */
 export function serveStatus(status: () => DaemonStatus, onPost?: (response: http.ServerResponse) => void): void {
   const hostname = os.hostname();
   fs.mkdirSync(Paths.status, { recursive: true });
   for (const stale of [socketOf(hostname), lastWordsOf(hostname)]) fs.rmSync(stale, { force: true });
-  const server = http.createServer((request, response) =>
-    request.method === 'POST' && onPost ? onPost(response) : response.end(JSON.stringify(status())),
-  );
+  const server = http.createServer(async (request, response) => {
+    if (request.method === 'POST' && onPost) return onPost(response);
+    const mustWait = request.url === PATIENT && status().state === 'starting';
+    if (mustWait) await Promise.race([once(changes, 'change'), sleep(PATIENCE_MS)]);
+    response.end(JSON.stringify(status()));
+  });
   server.listen(socketOf(hostname));
 }
 
@@ -34,21 +46,24 @@ export function leaveLastWords(status: DaemonStatus): void {
 }
 
 /** The reply of a running container. A stopped one gives none. */
-export function callContainer(hostname: string, method = 'GET'): Promise<http.IncomingMessage | undefined> {
+export function callContainer(hostname: string, method = 'GET', path = '/'): Promise<http.IncomingMessage | undefined> {
   return new Promise((resolve) => {
     http
-      .request({ socketPath: socketOf(hostname), method, agent: false }, resolve)
+      .request({ socketPath: socketOf(hostname), method, path, agent: false }, resolve)
       .on('error', () => resolve(undefined))
       .end();
   });
 }
 
 /** There is no status while a container boots, or after it was killed outright. */
-export async function statusOf(hostname: string): Promise<DaemonStatus | undefined> {
-  const reply = await callContainer(hostname);
+export async function statusOf(hostname: string, path?: string): Promise<DaemonStatus | undefined> {
+  const reply = await callContainer(hostname, 'GET', path);
   const status = reply && ((await json(reply).catch(() => undefined)) as DaemonStatus | undefined);
   return status ?? readJson<DaemonStatus>(lastWordsOf(hostname));
 }
+
+/** The same, but a daemon that is starting holds its answer back for a while. Asking it often would slow it down. */
+export const statusOnceStarted = (hostname: string) => statusOf(hostname, PATIENT);
 
 /** The kernel counts a kill in the victim's control group, even when it was the whole machine that ran out. */
 export function ownOutOfMemoryKills(): number {

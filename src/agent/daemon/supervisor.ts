@@ -1,7 +1,7 @@
 import { ServerResponse } from 'node:http';
 import { startOnDemand } from './on-demand';
 import { DaemonProcess } from './process';
-import { callContainer, DaemonStatus, leaveLastWords, ownOutOfMemoryKills, serveStatus } from './status';
+import { announceStatus, callContainer, DaemonStatus, leaveLastWords, ownOutOfMemoryKills, serveStatus } from './status';
 import { Paths } from '../../protocol/paths';
 import { DaemonSpec } from '../../protocol/specs';
 import { writeSiteFiles } from '../files';
@@ -13,8 +13,8 @@ const SHORTEST_LIFE_MS = 2000;
 
 /** Runs a container's daemon, says how it is, and ends when it does. */
 export class Supervisor {
-  public state: DaemonStatus['state'] = 'starting';
   public process?: DaemonProcess;
+  private state: DaemonStatus['state'] = 'starting';
   private ending?: string;
   private isStopping = false;
 
@@ -27,6 +27,11 @@ export class Supervisor {
       this.isStopping = true;
       void Promise.resolve(this.process?.stop()).then(() => process.exit(0));
     });
+  }
+
+  public enter(state: DaemonStatus['state']): void {
+    this.state = state;
+    announceStatus();
   }
 
   /** Starts the daemon, in place of an earlier run. Returns whether it came up. */
@@ -48,7 +53,8 @@ export class Supervisor {
   public async die(ending: string, culprit = this.process): Promise<never> {
     if (this.isStopping) return forever();
     this.process = culprit;
-    [this.state, this.ending] = ['dead', ending];
+    this.ending = ending;
+    this.enter('dead');
     leaveLastWords(this.status());
     await sleep(Math.max(0, SHORTEST_LIFE_MS - performance.now()));
     process.exit(1);
@@ -64,15 +70,15 @@ export async function superviseDaemon(spec: DaemonSpec): Promise<never> {
   writeSiteFiles(Paths.daemonConfiguration, spec.hadoopProperties);
   const supervisor = new Supervisor(spec);
   const start = async () => {
-    supervisor.state = 'starting';
+    supervisor.enter('starting');
     const isUp = await supervisor.start();
     if (isUp && spec.onDemand) await supervisor.process!.settle();
-    if (isUp) supervisor.state = 'started';
+    if (isUp) supervisor.enter('started');
     supervisor.endWithProcess();
   };
   if (spec.onDemand) {
     await startOnDemand(spec.onDemand, start);
-    supervisor.state = 'started';
+    supervisor.enter('started');
   } else {
     await start();
   }

@@ -14,6 +14,7 @@ import { ClusterInfo, DEFAULT_USER } from '../../protocol/cluster-info';
 import { Paths } from '../../protocol/paths';
 import { JobSpec } from '../../protocol/specs';
 import { Duration } from '../../units';
+import { latestNews } from '../daemon/application-news';
 import { ownOutOfMemoryKills, statusOf } from '../daemon/status';
 import { readClusterInfo } from '../files';
 import { hasKerberos } from '../kerberos/login';
@@ -24,6 +25,8 @@ import { UNFINISHED_STATES, YarnApi } from '../yarn-api';
 
 /** Long enough for a restart of the ResourceManager, which applications outlive. */
 const SILENT_RESOURCEMANAGER_MS = 90_000;
+const LOOK_EVERY_MS = 100;
+const ASK_AT_LEAST_EVERY_MS = 1000;
 
 export async function runJob(spec: JobSpec): Promise<void> {
   const follower = spec.wait ? undefined : await Follower.accept();
@@ -92,13 +95,8 @@ class JobRun {
   /** Returns when the job has ended, or with the reason to end it. */
   private async follow(earlier: Set<string>): Promise<Diagnosis | undefined> {
     const started = performance.now();
-    for (
-      let lastAnswer = started, isAnnounced = false;
-      ;
-      await sleep(performance.now() - started < 60_000 ? 100 : 500)
-    ) {
+    for (let lastAnswer = started, isAnnounced = false, news = latestNews(); ; news = await this.awaitNews(news)) {
       const status = this.client!.status;
-      this.logs?.poll();
       try {
         const reports = await this.yarn.applications({ applicationTags: this.spec.key });
         this.track(reports.filter(({ id }) => !earlier.has(id)).pop());
@@ -123,6 +121,18 @@ class JobRun {
     }
   }
 
+  /** Passes output on until the ResourceManager may have something new to say. */
+  private async awaitNews(known: string): Promise<string> {
+    const hadEnded = this.client!.status !== undefined;
+    const isThereNews = async () => {
+      this.logs?.poll();
+      return latestNews() !== known || (!hadEnded && this.client!.status !== undefined);
+    };
+    await sleep(LOOK_EVERY_MS);
+    await until(isThereNews, ASK_AT_LEAST_EVERY_MS - LOOK_EVERY_MS, LOOK_EVERY_MS);
+    return latestNews();
+  }
+
   private track(report?: ApplicationReport): void {
     if (!report) return;
     if (report.id !== this.report?.id) {
@@ -139,6 +149,8 @@ class JobRun {
 
   /** Returns the applications that earlier runs left under this job's tag, none of which still runs. */
   private async clearEarlierRuns(): Promise<Set<string>> {
+    // A run opens its log before it submits. Without one, the client can start while the REST API does.
+    if (!fs.existsSync(this.logFile)) return new Set();
     const earlier = await this.yarn.applications({ applicationTags: this.spec.key });
     if (earlier.some(({ state }) => UNFINISHED_STATES.includes(state))) {
       const killed = await this.yarn.killTagged(this.spec.key, 'Its job runs again.');

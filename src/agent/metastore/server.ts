@@ -25,7 +25,7 @@ export async function superviseMetastore(spec: DaemonSpec): Promise<never> {
   } catch (error) {
     await supervisor.die(`could not open its catalog (${(error as Error).message})`);
   }
-  if (await supervisor.start()) supervisor.state = 'started';
+  if (await supervisor.start()) supervisor.enter('started');
   supervisor.endWithProcess();
   return forever();
 }

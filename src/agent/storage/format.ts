@@ -1,6 +1,7 @@
 import { randomInt, randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';
 import * as path from 'node:path';
+import { markSeeded } from './seeded';
 import { Paths } from '../../protocol/paths';
 import { run } from '../command';
 import { writeSiteFiles } from '../files';
@@ -16,13 +17,15 @@ export async function format(data: string, useTemplate: boolean): Promise<void> 
   fs.rmSync(draft, { recursive: true, force: true });
   // An image that was built on ours may have other jars than the template has checksums for.
   const fits = async () => (await run(['spark-archive', 'fingerprint'])) === read(`${TEMPLATE}/fingerprint`);
-  if (useTemplate && (await fits())) {
+  const isCopy = useTemplate && (await fits());
+  if (isCopy) {
     await copyTemplate(draft);
   } else {
     writeSiteFiles(Paths.daemonConfiguration, { 'dfs.namenode.name.dir': `file://${draft}/namenode` });
     await run(['hdfs', '--config', Paths.daemonConfiguration, 'namenode', '-format', '-nonInteractive']);
   }
   fs.renameSync(draft, data);
+  markSeeded(isCopy);
 }
 
 const read = (file: string) => fs.readFileSync(file, 'utf8');

@@ -3,6 +3,7 @@ import { adoptRetiredDataNodes } from './adoption';
 import { format, TEMPLATE } from './format';
 import { settleData } from './keeping';
 import { makePartFolders, refuseOtherFormats, requireParts } from './parts';
+import { markSeeded } from './seeded';
 import { Paths } from '../../protocol/paths';
 import { StorageSpec } from '../../protocol/specs';
 import { parseProperties } from '../../spark/properties-file';
@@ -24,7 +25,8 @@ export async function prepareStorage(spec: StorageSpec): Promise<void> {
     refuseOtherLayouts(existing);
     refuseOtherFormats(existing, spec.parts);
   });
-  if (!fs.existsSync(data)) await format(data, spec.useTemplate);
+  if (fs.existsSync(data)) markSeeded(false);
+  else await format(data, spec.useTemplate);
   adoptRetiredDataNodes(data, spec.dataNodes);
   makePartFolders(data, spec.parts);
 }
