@@ -14,7 +14,7 @@ const DAEMON_JAVA_OPTIONS = [
   // Left to itself, Java sizes the heap by the host's memory, and the NameNode its tables by the heap.
   '-Xms64m',
   '-Xmx2g',
-  // Without its native library, Hadoop runs `chmod` or `ls` for each file. This saves a helper process each time.
+  // Without its native library, Hadoop runs many small commands. This saves a helper process for each.
   '-Djdk.lang.Process.launchMechanism=VFORK',
 ];
 /** Hadoop's own default, and the image's class that starts a daemon's REST API on first use. */

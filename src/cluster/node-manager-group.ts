@@ -15,6 +15,7 @@ export const NODEMANAGER_PORT = 8041;
 
 const MEMORY_KEY = 'yarn.nodemanager.resource.memory-mb';
 const VCORES_KEY = 'yarn.nodemanager.resource.cpu-vcores';
+const LOCAL_FS_KEY = 'fs.AbstractFileSystem.file.impl';
 
 const SETTINGS: Properties = {
   'yarn.nodemanager.address': `0.0.0.0:${NODEMANAGER_PORT}`,
@@ -64,6 +65,8 @@ export class NodeManagerGroup extends Construct {
       const advice = 'YARN takes up to 255 letters, digits, "_" and "-", beginning with a letter or digit.';
       this.label = check.matching('label', check.known('label', options.label), /^[a-z\d][\w-]{0,254}$/i, advice);
     }
+    // An argument, because containers read the NodeManager's files and may not have the image's class.
+    const localFs = context.tuned && !(LOCAL_FS_KEY in effective) ? [`-D${LOCAL_FS_KEY}=sparkyarn.QuickLocalFs`] : [];
 
     for (let number = 1; number <= count; number++) {
       const role = `nodemanager-${group}-${number}`;
@@ -72,7 +75,7 @@ export class NodeManagerGroup extends Construct {
         role,
         title: `NodeManager ${name}-${number}`,
         user: 'yarn',
-        arguments: ['yarn', 'nodemanager'],
+        arguments: ['yarn', 'nodemanager', ...localFs],
         peers: [RESOURCEMANAGER, NAMENODE],
         startedWhen: 'Registered with ResourceManager as',
         stoppedWhen: 'Successfully Unregistered the Node',
