@@ -38,7 +38,10 @@ const project = new cdktf.ConstructLibraryCdktf({
   minNodeVersion: '20.16.0',
   jsiiVersion: '~5.9.0',
   typescriptVersion: '~5.9.0',
-  tsconfig: { compilerOptions: { stripInternal: false, types: ['node'] } },
+  // Source maps would triple what each synthesis reads.
+  tsconfig: {
+    compilerOptions: { stripInternal: false, types: ['node'], inlineSourceMap: false, inlineSources: false },
+  },
   tsconfigDev: {
     compilerOptions: {
       types: ['node', 'jest'],
@@ -51,16 +54,7 @@ const project = new cdktf.ConstructLibraryCdktf({
   peerDeps: ['@cdktf/provider-docker@^12.0.3'],
   bundledDeps: ['@humanwhocodes/momoa', 'dot-properties', 'fastest-levenshtein', 'saxes', 'yaml'],
   // The command line and the agent are bundled by esbuild, so what only they need is a development dependency.
-  devDeps: [
-    'cli-table3',
-    'commander@^14',
-    'esbuild',
-    'fast-check',
-    'log-update@^4',
-    'playwright-core',
-    'tsx',
-    'xmlbuilder',
-  ],
+  devDeps: ['cli-table3', 'commander@^14', 'esbuild', 'fast-check', 'log-update@^4', 'playwright-core', 'tsx'],
   bin: { 'spark-yarn': 'bundles/cli/index.js' },
   publishToPypi: { distName: 'cdktf-spark-yarn', module: 'cdktf_spark_yarn' },
   docgenFilePath: 'docs/api.md',

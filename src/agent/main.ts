@@ -9,33 +9,33 @@ type Handlers = { [Spec in AgentSpec as Spec['command']]: (spec: Spec) => Promis
 
 // A dozen containers start at once, so each loads only what it runs.
 const HANDLERS: Handlers = {
-  daemon: async (spec) => (await import('./daemon/supervisor')).superviseDaemon(spec),
-  resourcemanager: async (spec) => (await import('./daemon/resource-manager')).superviseResourceManager(spec),
-  'web-proxy': async (spec) => (await import('./proxy/server')).serveWebProxy(spec),
-  storage: async (spec) => (await import('./storage/prepare')).prepareStorage(spec),
-  queues: async (spec) => (await import('./queues')).proposeLayout(spec),
-  ready: async (spec) => (await import('./ready')).awaitReadiness(spec),
-  job: async (spec) => (await import('./job/run')).runJob(spec),
-  result: async (spec) => (await import('./job/result')).printResult(spec),
-  upload: async (spec) => (await import('./upload')).upload(spec),
-  'spark-connect': async (spec) => (await import('./spark-connect')).serveSparkConnect(spec),
-  'await-spark-connect': async (spec) => (await import('./spark-connect')).awaitSparkConnect(spec),
-  s3: async (spec) => (await import('./s3/server')).superviseS3(spec),
-  buckets: async (spec) => (await import('./s3/objects')).makeBuckets(spec),
-  's3-upload': async (spec) => (await import('./s3/objects')).uploadObjects(spec),
-  metastore: async (spec) => (await import('./metastore/server')).superviseMetastore(spec),
-  sql: async (spec) => (await import('./metastore/sql')).runSqlFiles(spec),
-  keytabs: async (spec) => (await import('./kerberos/keytabs')).makeKeytabs(spec),
+  daemon: async (spec) => (await import('./daemon/supervisor.js')).superviseDaemon(spec),
+  resourcemanager: async (spec) => (await import('./daemon/resource-manager.js')).superviseResourceManager(spec),
+  'web-proxy': async (spec) => (await import('./proxy/server.js')).serveWebProxy(spec),
+  storage: async (spec) => (await import('./storage/prepare.js')).prepareStorage(spec),
+  queues: async (spec) => (await import('./queues.js')).proposeLayout(spec),
+  ready: async (spec) => (await import('./ready.js')).awaitReadiness(spec),
+  job: async (spec) => (await import('./job/run.js')).runJob(spec),
+  result: async (spec) => (await import('./job/result.js')).printResult(spec),
+  upload: async (spec) => (await import('./upload.js')).upload(spec),
+  'spark-connect': async (spec) => (await import('./spark-connect.js')).serveSparkConnect(spec),
+  'await-spark-connect': async (spec) => (await import('./spark-connect.js')).awaitSparkConnect(spec),
+  s3: async (spec) => (await import('./s3/server.js')).superviseS3(spec),
+  buckets: async (spec) => (await import('./s3/objects.js')).makeBuckets(spec),
+  's3-upload': async (spec) => (await import('./s3/objects.js')).uploadObjects(spec),
+  metastore: async (spec) => (await import('./metastore/server.js')).superviseMetastore(spec),
+  sql: async (spec) => (await import('./metastore/sql.js')).runSqlFiles(spec),
+  keytabs: async (spec) => (await import('./kerberos/keytabs.js')).makeKeytabs(spec),
 };
 
 /** Usage: agent.js [follow | session] */
 async function main(argument?: string): Promise<void> {
   const given = process.env[SPEC_VARIABLE];
   delete process.env[SPEC_VARIABLE];
-  if (argument === 'follow') return (await import('./job/follower')).follow();
+  if (argument === 'follow') return (await import('./job/follower.js')).follow();
   // The containers' users share one group, and through it the shared volume.
   process.umask(0o002);
-  if (argument === 'session') return (await import('./session/serve')).serveSession();
+  if (argument === 'session') return (await import('./session/serve.js')).serveSession();
   endWhenAbandoned();
   const { spec, secrets } = parseSpec<AgentSpec>(given ?? fs.readFileSync(Paths.spec, 'utf8'));
   hideSecrets(secrets);

@@ -64,7 +64,11 @@ class Readiness {
 
   private memberStarted(address: string): Promise<void> {
     const { title, hostname } = this.member(address);
-    return this.expect(`${title} to start`, hostname, async () => this.started.has(hostname) || once(this.starts, hostname));
+    return this.expect(
+      `${title} to start`,
+      hostname,
+      async () => this.started.has(hostname) || once(this.starts, hostname),
+    );
   }
 
   private async watch(member: Member): Promise<never> {
@@ -116,7 +120,9 @@ class Readiness {
     const hdfs = new WebHdfs(nameNode);
     await this.expect('WebHDFS to answer', nameNode, () => hdfs.status('/'));
     // Parents first, so that each is made with its own mode.
-    for (const directory of missing.sort((a, b) => a.path.length - b.path.length)) await hdfs.ensureDirectory(directory);
+    for (const directory of missing.sort((a, b) => a.path.length - b.path.length)) {
+      await hdfs.ensureDirectory(directory);
+    }
     if (!seeded) await this.ensureArchive(hdfs);
   }
 

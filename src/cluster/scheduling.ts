@@ -6,8 +6,8 @@ import { addWarnings } from './props-check';
 import { ResourceManager } from './resource-manager';
 import { Forecaster, Outcome } from '../forecast';
 import { describeForecast } from '../forecast/describe';
-import { DEFAULT_USER } from '../protocol/cluster-info';
-import { Capacity, CapacityScheduler, ClusterDescription, LayoutProblem, Scheduler } from '../queues';
+import { DEFAULT_USER, groupsOf } from '../protocol/cluster-info';
+import { Capacity, CapacityScheduler, ClusterDescription, LayoutProblem, LayoutReport, Scheduler } from '../queues';
 import { describeProblem } from '../queues/layout';
 import { SparkApplication, SparkDefaults } from '../spark';
 import { Size } from '../units';
@@ -36,22 +36,21 @@ export interface Judgement {
 
 /** Says at synthesis what the cluster's ResourceManager would say of its layout, its nodes and its jobs. */
 export class Scheduling {
-  private known?: { readonly inputs: string; readonly forecaster?: Forecaster };
+  private known?: { readonly inputs: string; readonly report: LayoutReport; forecaster?: Forecaster };
 
   constructor(
     cluster: Construct,
     private readonly props: SchedulingProps,
   ) {
-    const check = () => props.scheduler.check(this.description());
-    cluster.node.addValidation({ validate: () => [...check().errors.map(describeProblem), ...this.undersizedNodes()] });
-    addWarnings(cluster, () => abridged(check().warnings));
+    const errors = () => this.checked().report.errors.map(describeProblem);
+    cluster.node.addValidation({ validate: () => [...errors(), ...this.undersizedNodes()] });
+    addWarnings(cluster, () => abridged(this.checked().report.warnings));
   }
 
   /** A job that can never run is an error, and one that gets fewer executors than it asks for is a warning. */
   public judge(application: SparkApplication, principalUser?: string): Judgement {
     const user = principalUser ?? application.user ?? DEFAULT_USER;
-    const { groupsByUser } = this.props.accounts;
-    const groups = Object.hasOwn(groupsByUser, user) ? groupsByUser[user] : [];
+    const groups = groupsOf(user, this.props.accounts.groupsByUser);
     const forecast = Token.isUnresolved(user) ? undefined : this.forecaster()?.forecast(application, { user, groups });
     if (!forecast || forecast.outcome === Outcome.UNKNOWN) return { errors: [], warnings: [] };
     // Nothing is assumed here: the cluster's settings are all known.
@@ -62,16 +61,20 @@ export class Scheduling {
 
   /** There is none while the layout has errors of its own, or the nodes are unknown. */
   private forecaster(): Forecaster | undefined {
-    const { scheduler, sparkDefaults, sparkVersion } = this.props;
+    const { scheduler, sparkVersion } = this.props;
     const { nodes = [], ...cluster } = this.description();
-    const inputs = JSON.stringify([scheduler.toXml(), nodes, cluster]);
-    if (inputs !== this.known?.inputs) {
-      const local = new SparkDefaults({ sparkProperties: sparkDefaults.localProperties });
-      const canTell = nodes.length > 0 && scheduler.check({ nodes, ...cluster }).valid;
-      const props = { scheduler, nodes, ...cluster, sparkVersion, sparkDefaults: local };
-      this.known = { inputs, forecaster: canTell ? new Forecaster(props) : undefined };
-    }
-    return this.known.forecaster;
+    const known = this.checked();
+    if (nodes.length === 0 || !known.report.valid) return undefined;
+    const sparkDefaults = new SparkDefaults({ sparkProperties: this.props.sparkDefaults.localProperties });
+    return (known.forecaster ??= new Forecaster({ scheduler, nodes, ...cluster, sparkVersion, sparkDefaults }));
+  }
+
+  /** An aspect may still change the layout or the nodes, so the result is kept only while they are the same. */
+  private checked() {
+    const [{ scheduler }, cluster] = [this.props, this.description()];
+    const inputs = JSON.stringify([scheduler.toXml(), cluster]);
+    if (inputs !== this.known?.inputs) this.known = { inputs, report: scheduler.check(cluster) };
+    return this.known;
   }
 
   private description(): ClusterDescription {

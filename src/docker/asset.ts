@@ -63,7 +63,9 @@ export class Asset extends Construct {
   private write(session: ISynthesisSession): void {
     const stackFolder = session.manifest.forStack(TerraformStack.of(this)).workingDirectory;
     const root = path.join(session.outdir, stackFolder, this.path);
-    fs.rmSync(root, { recursive: true, force: true });
+    const receipt = `${root}.digest`;
+    if (fs.existsSync(root) && fs.existsSync(receipt) && fs.readFileSync(receipt, 'utf8') === this.digest()) return;
+    for (const stale of [receipt, root]) fs.rmSync(stale, { recursive: true, force: true });
     // Modes are set outright: whatever the umask, the users in the containers must be able to read everything.
     const makeFolder = (folder: string) => {
       if (fs.existsSync(folder)) return;
@@ -79,6 +81,7 @@ export class Asset extends Construct {
       if ('source' in entry) fs.copyFileSync(entry.source, target, fs.constants.COPYFILE_FICLONE);
       fs.chmodSync(target, entry.executable ? 0o755 : 0o644);
     }
+    fs.writeFileSync(receipt, this.digest());
   }
 }
 

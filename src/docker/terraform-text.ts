@@ -28,13 +28,20 @@ function withLazyValues(text: string, context: IResolveContext): string {
 }
 
 function encodeLateText(text: string): string {
-  const parts = text.split(STRING_TOKEN).map((part, index) => {
-    if (index % 2 === 0) return quote(part);
-    // Terraform before 1.8 cannot tell, so there every late value is kept out of the output.
-    const sensitive = Fn.try([call('issensitive', [part]), true]);
-    return `{"value":${Fn.jsonencode(part)},"sensitive":${Fn.jsonencode(sensitive)}}`;
-  });
+  const parts = text.split(STRING_TOKEN).map((part, index) => (index % 2 === 0 ? quote(part) : encodeToken(part)));
   return `{"${LATE_TEXT}":[${parts.join(',')}]}`;
+}
+
+/** cdktf takes a stack trace for each function call that it is asked to write. */
+const encodedTokens = new Map<string, string>();
+
+function encodeToken(token: string): string {
+  if (!encodedTokens.has(token)) {
+    // Terraform before 1.8 cannot tell, so there every late value is kept out of the output.
+    const sensitive = Fn.try([call('issensitive', [token]), true]);
+    encodedTokens.set(token, `{"value":${Fn.jsonencode(token)},"sensitive":${Fn.jsonencode(sensitive)}}`);
+  }
+  return encodedTokens.get(token)!;
 }
 
 function quoteKey(key: string): string {

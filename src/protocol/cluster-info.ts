@@ -32,3 +32,8 @@ export interface ClusterInfo extends Readonly<PartAddresses> {
 }
 
 export const DEFAULT_USER = 'spark';
+
+/** A user who is not declared has no groups. */
+export function groupsOf(user: string, groupsByUser: Record<string, string[]>): string[] {
+  return Object.hasOwn(groupsByUser, user) ? groupsByUser[user] : [];
+}

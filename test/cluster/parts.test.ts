@@ -17,7 +17,7 @@ function synthesize(props: YarnClusterProps, add?: Addition) {
     ...result,
     assets,
     containers: Object.values(result.containers) as { env?: string[] }[],
-    spec: (role: string) => result.container(role).upload[1].content!,
+    spec: result.specText,
     asset: (name: string) =>
       fs.readFileSync(`${result.folder}/assets/${assets.find((each) => each.endsWith(name))}`, 'utf8'),
   };

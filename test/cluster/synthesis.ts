@@ -3,11 +3,14 @@ import * as os from 'node:os';
 import * as path from 'node:path';
 import { App, TerraformStack } from 'cdktf';
 import { Labels } from '../../src/protocol/labels';
+import { Paths } from '../../src/protocol/paths';
+import { SPEC_VARIABLE } from '../../src/protocol/specs';
 
 export interface ContainerJson {
   readonly hostname?: string;
   readonly labels: { label: string; value: string }[];
-  readonly upload: { content?: string }[];
+  readonly env: string[];
+  readonly upload: { file: string; content?: string }[];
   readonly depends_on?: string[];
   readonly ports?: object[];
   readonly provisioner?: { 'local-exec': { environment: Record<string, string> } }[];
@@ -36,15 +39,20 @@ export function synthesize(declare: (stack: TerraformStack) => unknown) {
   const containers: Record<string, ContainerJson> = json.resource.docker_container;
   const roleOf = ({ labels }: ContainerJson) => labels.find(({ label }) => label === Labels.role)!.value;
   const container = (role: string) => Object.values(containers).find((each) => roleOf(each).startsWith(role))!;
+  const specText = (role: string) => {
+    const { env, upload } = container(role);
+    const variable = env.find((each) => each.startsWith(`${SPEC_VARIABLE}=`))?.slice(SPEC_VARIABLE.length + 1);
+    return variable ?? upload.find(({ file }) => file === Paths.spec)!.content!;
+  };
   const dockerfile = () => {
     const contexts = fs.readdirSync(path.join(folder, 'assets')).map((name) => path.join(folder, 'assets', name));
     return fs.readFileSync(contexts.map((each) => path.join(each, 'Dockerfile')).find(fs.existsSync)!, 'utf8');
   };
   return {
-    ...{ folder, text, json, containers, container, dockerfile },
+    ...{ folder, text, json, containers, container, specText, dockerfile },
     warnings: app.manifest.stacks.dev.annotations.map(({ message }) => message),
     imageName: (): string => Object.values<{ name: string }>(json.resource.docker_image)[0].name,
     /** A container's spec, with a null for each value that Terraform would fill in. */
-    spec: (role: string) => JSON.parse(container(role).upload[1].content!.replace(/\$\{jsonencode\(.*?\)\}/g, 'null')),
+    spec: (role: string) => JSON.parse(specText(role).replace(/\$\{jsonencode\(.*?\)\}/g, 'null')),
   };
 }

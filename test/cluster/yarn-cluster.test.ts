@@ -198,8 +198,8 @@ describe('names and text', () => {
     const texts = fc.sample(fc.string({ unit: pieces }), { seed: 5, numRuns: 300 });
     const expected = Object.fromEntries(texts.map((text, index) => [`spark.key${index}`, text]));
     const hadoopProperties = { ...expected, 'spark.lazy': `a${Lazy.stringValue({ produce: () => '"${b}' })}` };
-    const { spec, container } = cluster({ hadoopProperties });
-    expect(container('namenode').upload[1].content).not.toMatch(/[$%]\{|[^\n -~]/);
+    const { spec, specText } = cluster({ hadoopProperties });
+    expect(specText('namenode')).not.toMatch(/[$%]\{|[^\n -~]/);
     expect(spec('namenode').hadoopProperties).toMatchObject({ ...expected, 'spark.lazy': 'a"${b}' });
   });
 });

@@ -89,10 +89,10 @@ describe('SparkJob', () => {
 
   test('has a container for its result only if that is asked for', () => {
     expect(job().container('result')).toBeUndefined();
-    const { container } = withCluster((stack, cluster) => {
+    const { specText } = withCluster((stack, cluster) => {
       new TerraformOutput(stack, 'id', { value: new SparkJob(stack, 'Job', { cluster, code }).applicationId });
     });
-    expect(container('result').upload[1].content).toMatch(/docker_container\.Job_\w+\.id/);
+    expect(specText('result')).toMatch(/docker_container\.Job_\w+\.id/);
   });
 });
 
@@ -100,8 +100,8 @@ describe('order', () => {
   const follows = (declare: (stack: TerraformStack, cluster: YarnCluster) => unknown) =>
     [
       ...withCluster(declare)
-        .container('job-job')
-        .upload[1].content!.matchAll(/jsonencode\(docker_container\.([A-Za-z]+)_\w+\.id/g),
+        .specText('job-job')
+        .matchAll(/jsonencode\(docker_container\.([A-Za-z]+)_\w+\.id/g),
     ].map(([, id]) => id);
 
   test.each([

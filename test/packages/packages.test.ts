@@ -3,7 +3,7 @@ import * as path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { complete, StartOptions } from '../../src/client/program';
 import { findTerraform } from '../../src/client/terraform';
-import { CLI, pythonWith, ROOT, scratch, SMALL } from '../real/host';
+import { CLI, pythonWith, ROOT, scratch, SMALL_FLAGS } from '../real/host';
 
 jest.setTimeout(20 * 60_000);
 
@@ -114,7 +114,7 @@ describe.each([
     expect(imageNameIn(folder)).toBe(imageName);
     await expectWordCount(folder, async () => {
       expect(await run(folder, ['npx', 'spark-yarn', 'up', 'word-count/main.ts'])).toContain('nothing had to change');
-      const submit = ['submit', '--', ...SMALL, '--queue', 'etl', 'word-count/wordcount.py'];
+      const submit = ['submit', '--', ...SMALL_FLAGS, '--queue', 'etl', 'word-count/wordcount.py'];
       expect(await run(folder, ['npx', 'spark-yarn', ...submit])).toMatch(/^hello 2\n/);
     });
     const empty = fs.mkdtempSync(path.join(work, 'empty-'));

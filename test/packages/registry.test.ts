@@ -5,7 +5,7 @@ import { SparkCode } from '../../src';
 import { docker } from '../../src/client/docker';
 import { complete, eachLine, start } from '../../src/client/program';
 import { TestCluster } from '../../src/testing';
-import { CLI, eventually, scratch, WORD_COUNT } from '../real/host';
+import { CLI, waitUntil, scratch, WORD_COUNT } from '../real/host';
 
 jest.setTimeout(20 * 60_000);
 
@@ -19,7 +19,7 @@ beforeAll(async () => {
   fs.writeFileSync(path.join(folder, 'config.yml'), JSON.stringify(settings));
   registry = start(['docker-registry', 'serve', path.join(folder, 'config.yml')]);
   eachLine(registry, (line) => (log += `${line}\n`));
-  await eventually(() => log.includes('listening on'));
+  await waitUntil(() => log.includes('listening on'));
   prebuilt = `${/listening on ([\d.:]+)/.exec(log)![1]}/team/spark-yarn:1`;
 
   const built = await complete([process.execPath, CLI, 'image', 'build', '--tag', prebuilt], { cwd: folder });

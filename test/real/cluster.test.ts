@@ -1,14 +1,15 @@
+import { spawnSync } from 'node:child_process';
 import * as http from 'node:http';
 import * as path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { TerraformOutput, TerraformStack, TerraformVariable } from 'cdktf';
+import { ROOT } from './host';
 import {
   diagnosisOf,
   docker,
   DRIVER_ONLY,
   expectSuccess,
   python,
-  ROOT,
   serviceIds,
   SMALL,
   TEST_MS,
@@ -169,17 +170,47 @@ print(len(jars) > 100, set(archive.namelist()) == set(jars), all(archive.read(n)
     expect(stdout).toContain('Starting executor ID');
     expect(stdout).not.toContain('hello 2');
   });
+});
 
+describe('the tuning', () => {
   test("loads most of an executor's classes from the class-data archive, and its jars from YARN's copy", async () => {
     const code = python(
       'classes',
       "log = sc.range(1, numSlices=1).map(lambda _: open('classes.txt').read()).first()",
       "print([line.split('source: ')[1] for line in log.splitlines() if ' org.apache.spark.SparkEnv ' in line])",
       "print('/filecache/' in os.path.realpath('/proc/%d/fd/9' % os.getppid()))",
+      "print(sc.range(1, numSlices=1).map(lambda _: sys.modules['pyspark'].__file__).first())",
     );
     const executorJavaOptions = ['-Xlog:class+load:file=classes.txt', '-XX:+UseParallelGC'];
     const { output } = await cluster.submit({ ...SMALL, code, executorJavaOptions });
-    expect(output).toBe("['shared objects file']\nTrue\n");
+    expect(output).toBe("['shared objects file']\nTrue\n/opt/spark/python/pyspark/__init__.py\n");
+  });
+
+  test("keeps the native libraries that Spark's jars load here", async () => {
+    const source = `class Natives { public static void main(String[] args) throws Exception {
+  org.rocksdb.RocksDB.loadLibrary();
+  org.xerial.snappy.Snappy.compress("a");
+  com.github.luben.zstd.Zstd.compress(new byte[1]);
+  System.out.print(net.jpountz.lz4.LZ4Factory.nativeInstance());
+} }`;
+    const script = 'echo "$0" >/tmp/Natives.java && /opt/jre/bin/java -cp "/opt/spark/jars/*" /tmp/Natives.java';
+    expect(await cluster.exec(['sh', '-c', script, source])).toMatchObject({ status: 0, stdout: 'LZ4Factory:JNI' });
+  });
+
+  test.each(['hadoop', 'spark-class'])("leaves each of Hadoop's defaults as it is, for %s", async (launcher) => {
+    const dump = async (...environment: string[]) => {
+      const command = ['env', ...environment, launcher, 'org.apache.hadoop.yarn.conf.YarnConfiguration'];
+      return (await cluster.exec(command)).stdout.split('<property>').sort();
+    };
+    const tuned = await dump();
+    expect(tuned.length).toBeGreaterThan(500);
+    expect(tuned).toEqual(await dump('JAVA_HOME=/opt/jre'));
+  });
+
+  test('gives the ResourceManager a key that it takes', () => {
+    const { stdout } = spawnSync('docker', ['logs', cluster.containerName('resourcemanager')], { encoding: 'utf8' });
+    expect(stdout).toContain('Recovering CA Certificate');
+    expect(stdout).not.toContain('ProxyCA: Created Certificate');
   });
 });
 

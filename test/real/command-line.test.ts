@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import * as fs from 'node:fs';
 import * as os from 'node:os';
 import * as path from 'node:path';
-import { CLI, eventually, remainsOf, ROOT, scratch, SLEEPER, SMALL } from './host';
+import { CLI, waitUntil, remainsOf, ROOT, scratch, SLEEPER, SMALL_FLAGS } from './host';
 import { relayedContext } from './relayed-context';
 import { docker } from '../../src/client/docker';
 import { collect, complete, start } from '../../src/client/program';
@@ -76,7 +76,7 @@ describe('in a folder with no app', () => {
   });
 
   test("submit carries files in, and gives the driver's output and status", async () => {
-    const args = [...SMALL, '--py-files', 'helper.py', '--files', 'my data.txt', 'main.py'];
+    const args = [...SMALL_FLAGS, '--py-files', 'helper.py', '--files', 'my data.txt', 'main.py'];
     const good = await sparkYarn(
       'submit',
       '--user',
@@ -110,14 +110,14 @@ describe('in a folder with no app', () => {
     const child = start([process.execPath, CLI, 'submit', '--deploy-mode', 'cluster', 'sleeper.py'], { cwd: jobs });
     child.stdout.once('data', () => child.kill(signal));
     expect(await collect(child)).toMatchObject({ status: exitStatus, stdout: 'asleep\n' });
-    if (signal === 'SIGKILL') await eventually(async () => (await lastState()) === 'KILLED');
+    if (signal === 'SIGKILL') await waitUntil(async () => (await lastState()) === 'KILLED');
     expect(await lastState()).toBe('KILLED');
   });
 
   test('submit leaves a job running when told not to wait', async () => {
     const args = ['--deploy-mode', 'cluster', '--conf', 'spark.yarn.submit.waitAppCompletion=false', 'sleeper.py'];
     expect((await sparkYarn('submit', '--', ...args)).status).toBe(0);
-    await eventually(async () => (await status()).queues[0].usedMb > 0);
+    await waitUntil(async () => (await status()).queues[0].usedMb > 0);
     expect(await lastState()).toBe('ACCEPTED');
   });
 

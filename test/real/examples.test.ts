@@ -2,7 +2,8 @@ import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import * as os from 'node:os';
 import * as path from 'node:path';
-import { docker, examplesJar, expectSuccess, ROOT, WITH_BUILD_MS } from './support';
+import { ROOT } from './host';
+import { docker, examplesJar, expectSuccess, WITH_BUILD_MS } from './support';
 import { Terraform } from '../../src/client/terraform';
 
 jest.setTimeout(WITH_BUILD_MS);

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { CLI, eventually, remainsOf, scratch } from './host';
+import { CLI, waitUntil, remainsOf, scratch } from './host';
 import { listAbandonedIds, listContainers } from '../../src/client/docker';
 import { complete, start } from '../../src/client/program';
 import { Terraform } from '../../src/client/terraform';
@@ -41,8 +41,8 @@ test('two clusters start side by side, and each goes when its process is killed'
   // The second loses its watchdog too, as when a CI job's container is killed.
   process.kill(watchdogOf(second.folder), 'SIGKILL');
   owners.forEach(({ kill }) => kill());
-  await eventually(() => remainsOf(first.id).length === 0 && !fs.existsSync(first.folder));
-  await eventually(async () => !(await listContainers(second.id)).some(({ isRunning }) => isRunning));
+  await waitUntil(() => remainsOf(first.id).length === 0 && !fs.existsSync(first.folder));
+  await waitUntil(async () => !(await listContainers(second.id)).some(({ isRunning }) => isRunning));
 
   // Any other test that starts on this engine may have swept it away by now.
   if ((await listAbandonedIds()).includes(second.id)) await complete([process.execPath, CLI, 'prune', second.id]);
@@ -55,14 +55,14 @@ test('a process that is killed in the middle of its apply leaves nothing', async
   const owner = startOwner(temporary);
   const projects = () => fs.readdirSync(temporary).filter((name) => name.startsWith('spark-yarn-test-'));
   let id: string | undefined;
-  await eventually(async () => {
+  await waitUntil(async () => {
     id ??= projects().map(
       (name) => new Terraform(stackFolderOf(path.join(temporary, name))).localState()?.clusterIds[0],
     )[0];
     return id && (await listContainers(id)).some(({ kind }) => kind === 'service');
   }, 600);
   owner.kill();
-  await eventually(() => projects().length === 0);
+  await waitUntil(() => projects().length === 0);
   expect(remainsOf(id!)).toEqual([]);
 });
 

@@ -1,7 +1,7 @@
 import * as http from 'node:http';
 import * as path from 'node:path';
 import { TerraformStack } from 'cdktf';
-import { pythonWith, remainsOf, ROOT, SMALL, WORD_COUNT } from './host';
+import { pythonWith, remainsOf, ROOT, SMALL_FLAGS, WORD_COUNT } from './host';
 import { addOrchestrator } from '../../examples/from-the-host/own-container';
 import { SparkConnectOptions, YarnCluster } from '../../src';
 import { docker } from '../../src/client/docker';
@@ -49,7 +49,7 @@ test('the server is published on loopback alone, and gives a browser no HTTP/1 a
 test("a team's own container submits a job with only the network and the configuration", async () => {
   const own = `${cluster.containerName('network')}-orchestrator`;
   await docker('cp', WORD_COUNT, `${own}:/tmp/wordcount.py`);
-  expect(await docker('exec', own, 'spark-submit', ...SMALL, '/tmp/wordcount.py')).toContain('hello 2');
+  expect(await docker('exec', own, 'spark-submit', ...SMALL_FLAGS, '/tmp/wordcount.py')).toContain('hello 2');
   expect((await cluster.applications()).at(-1)).toMatchObject({ name: 'WordCount', user: 'airflow' });
 });
 

@@ -9,7 +9,7 @@ export const CLI = path.join(ROOT, 'bundles', 'cli', 'index.js');
 export const WORD_COUNT = path.join(ROOT, 'examples', 'word-count', 'wordcount.py');
 
 /** Arguments for the smallest job that YARN runs. */
-export const SMALL = ['--num-executors', '1', '--executor-memory', '512m', '--driver-memory', '512m'];
+export const SMALL_FLAGS = ['--num-executors', '1', '--executor-memory', '512m', '--driver-memory', '512m'];
 
 /** A driver that says that it runs, and then waits to be killed. */
 export const SLEEPER = 'import time\nprint("asleep", flush=True)\ntime.sleep(600)\n';
@@ -37,7 +37,7 @@ export function remainsOf(id: string): string[] {
   );
 }
 
-export async function eventually(question: () => Promise<unknown> | unknown, seconds = 120): Promise<void> {
+export async function waitUntil(question: () => Promise<unknown> | unknown, seconds = 120): Promise<void> {
   for (const deadline = Date.now() + seconds * 1000; !(await question()); await sleep(500)) {
     if (Date.now() > deadline) throw new Error(`Still false after ${seconds} seconds: ${question}`);
   }

@@ -3,7 +3,8 @@ import { randomUUID } from 'node:crypto';
 import * as os from 'node:os';
 import * as path from 'node:path';
 import { TerraformStack, TerraformVariable } from 'cdktf';
-import { docker, expectSuccess, python, ROOT, scratchFile, SMALL, WITH_BUILD_MS } from './support';
+import { ROOT } from './host';
+import { docker, expectSuccess, python, scratchFile, SMALL, WITH_BUILD_MS } from './support';
 import { ClusterImageOptions, YarnCluster } from '../../src';
 import { TestCluster, TestStack } from '../../src/testing';
 

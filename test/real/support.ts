@@ -3,10 +3,10 @@ import * as fs from 'node:fs';
 import * as os from 'node:os';
 import * as path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { ROOT } from './host';
 import { Size, SparkCode } from '../../src';
 import { TestCluster } from '../../src/testing';
 
-export const ROOT = path.join(__dirname, '../..');
 /** For a hook that may have to build the image. */
 export const WITH_BUILD_MS = 20 * 60_000;
 export const TEST_MS = 6 * 60_000;

@@ -1,7 +1,14 @@
 import { ServerResponse } from 'node:http';
 import { startOnDemand } from './on-demand';
 import { DaemonProcess } from './process';
-import { announceStatus, callContainer, DaemonStatus, leaveLastWords, ownOutOfMemoryKills, serveStatus } from './status';
+import {
+  announceStatus,
+  callContainer,
+  DaemonStatus,
+  leaveLastWords,
+  ownOutOfMemoryKills,
+  serveStatus,
+} from './status';
 import { Paths } from '../../protocol/paths';
 import { DaemonSpec } from '../../protocol/specs';
 import { writeSiteFiles } from '../files';

@@ -1,6 +1,6 @@
 import { Submission } from './submission';
 import { Forecast, Forecaster } from '../../forecast';
-import { ClusterInfo } from '../../protocol/cluster-info';
+import { ClusterInfo, groupsOf } from '../../protocol/cluster-info';
 import { Scheduler } from '../../queues/model/scheduler';
 import { Size } from '../../units';
 import { accepted, layoutOf } from '../daemon/layout-store';
@@ -34,8 +34,5 @@ export function verdictOn(
   const scheduler = new AcceptedScheduler();
   if (!scheduler.check({ nodes, hadoopVersion }).valid) return undefined;
   const forecaster = new Forecaster({ scheduler, nodes, hadoopVersion, sparkVersion, sparkDefaults: spark.defaults });
-  return forecaster.forecast(spark.application, {
-    user,
-    groups: Object.hasOwn(cluster.users, user) ? cluster.users[user] : [],
-  });
+  return forecaster.forecast(spark.application, { user, groups: groupsOf(user, cluster.users) });
 }

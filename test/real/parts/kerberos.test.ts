@@ -5,7 +5,7 @@ import { program } from './programs';
 import { declareSecuredCluster } from '../../../examples/kerberos/stack';
 import { Acl, Capacity, CapacityScheduler, DeployMode } from '../../../src';
 import { TestCluster, TestStack } from '../../../src/testing';
-import { CLI, SMALL } from '../host';
+import { CLI, SMALL_FLAGS } from '../host';
 
 jest.setTimeout(15 * 60_000);
 
@@ -59,7 +59,7 @@ files = spark._jvm.org.apache.hadoop.fs
 files.FileSystem.get(spark._jvm.java.net.URI("hdfs:///"), spark._jsc.hadoopConfiguration(), "mallory").exists(files.Path("/"))`);
   const submit = (keytab: string) => {
     const login = ['--principal', 'alice@SPARK.LOCAL', '--keytab', `/etc/security/keytabs/${keytab}.keytab`];
-    const { stdout, stderr } = sparkYarn('submit', '--', '--queue', 'etl', ...SMALL, ...login, code.location);
+    const { stdout, stderr } = sparkYarn('submit', '--', '--queue', 'etl', ...SMALL_FLAGS, ...login, code.location);
     return stdout + stderr;
   };
   expect(submit('bob')).toContain("Cause: The job's keytab does not log alice@SPARK.LOCAL in.");
