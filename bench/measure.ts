@@ -55,6 +55,8 @@ export class Samples {
   }
 }
 
+/** After a job, the nodes still aggregate its logs. */
+const SETTLING_SECONDS = 8;
 const IDLE_SECONDS = 10;
 // Proportional set size counts a page that processes share only once. The clock ticks 100 times a second.
 const USAGE = `for p in $(pgrep 'java|node'); do echo $(grep ^Pss: /proc/$p/smaps_rollup) $(cut -d' ' -f14,15 /proc/$p/stat); done`;
@@ -69,7 +71,7 @@ export async function measureIdle(samples: Samples, who: string, containers: str
     const total = (column: number) => columns.reduce((sum, row) => sum + row[column], 0);
     return { mebibytes: total(1) / 1024, ticks: total(3) + total(4), at: performance.now() / 1000 };
   };
-  await sleep(3000);
+  await sleep(SETTLING_SECONDS * 1000);
   const before = usage();
   await sleep(IDLE_SECONDS * 1000);
   const after = usage();

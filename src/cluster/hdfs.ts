@@ -59,7 +59,12 @@ export class Hdfs extends Construct {
         'dfs.namenode.name.dir': `file://${Paths.hdfs}/data/namenode`,
         'dfs.namenode.rpc-bind-host': '0.0.0.0',
         'dfs.namenode.http-bind-host': '0.0.0.0',
-        ...context.tuning({ 'dfs.namenode.safemode.extension': '0', 'dfs.namenode.safemode.recheck.interval': '100' }),
+        ...context.tuning({
+          'dfs.namenode.safemode.extension': '0',
+          'dfs.namenode.safemode.recheck.interval': '100',
+          // The thread that deletes blocks would wake a hundred times a second.
+          'dfs.namenode.block.deletion.unlock.interval.ms': '100',
+        }),
       },
     });
     for (let number = 1; number <= this.dataNodes; number++) {

@@ -55,6 +55,7 @@ export class NodeManagerGroup extends Construct {
     const raw = rawProperties(this, 'properties', options.properties);
     const properties: Properties = {
       ...SETTINGS,
+      ...context.tuning({ 'yarn.nodemanager.container-manager.thread-count': '8' }),
       [MEMORY_KEY]: `${check.mebibytes('memory', options.memory ?? Size.gibibytes(4))}`,
       [VCORES_KEY]: `${check.integer('vcores', options.vcores ?? 4, 1, 1_000_000)}`,
     };

@@ -90,8 +90,11 @@ export class ResourceManager extends Construct {
         'yarn.nm.liveness-monitor.expiry-interval-ms': '30000',
         ...context.tuning({
           'yarn.resourcemanager.nodemanagers.heartbeat-interval-ms': '500',
-          // Hadoop 3.5 looks for work every 5 ms, which is half of what an idle cluster uses.
-          'yarn.scheduler.capacity.schedule-asynchronously.scheduling-interval-ms': '25',
+          // An idle cluster's time goes on waking: Hadoop 3.5 looks for work every 5 ms, and has 50 handlers for each port.
+          'yarn.scheduler.capacity.schedule-asynchronously.scheduling-interval-ms': '50',
+          'yarn.resourcemanager.client.thread-count': '8',
+          'yarn.resourcemanager.scheduler.client.thread-count': '8',
+          'yarn.resourcemanager.resource-tracker.client.thread-count': '8',
         }),
       },
     });

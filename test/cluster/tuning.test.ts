@@ -51,7 +51,7 @@ test('one prop turns it all off', () => {
     /sparkyarn\.QuickLocalFs/,
     /PYSPARK_ARCHIVES_PATH/,
     /VFORK/,
-    /interval-ms\\":\\"25\\"/,
+    /thread-count/,
   ];
   const switches = [/makeProxyKey\\":true/, /useTemplate\\":true/];
   const shownBy = ({ text }: { text: string }) => [...signs, ...switches].filter((sign) => sign.test(text));

@@ -26,7 +26,8 @@ import { UNFINISHED_STATES, YarnApi } from '../yarn-api';
 /** Long enough for a restart of the ResourceManager, which applications outlive. */
 const SILENT_RESOURCEMANAGER_MS = 90_000;
 const LOOK_EVERY_MS = 100;
-const ASK_AT_LEAST_EVERY_MS = 1000;
+const FIRST_ASK_MS = 4000;
+const ASK_EVERY_MS = 1000;
 
 export async function runJob(spec: JobSpec): Promise<void> {
   const follower = spec.wait ? undefined : await Follower.accept();
@@ -95,7 +96,9 @@ class JobRun {
   /** Returns when the job has ended, or with the reason to end it. */
   private async follow(earlier: Set<string>): Promise<Diagnosis | undefined> {
     const started = performance.now();
-    for (let lastAnswer = started, isAnnounced = false, news = latestNews(); ; news = await this.awaitNews(news)) {
+    // The first question starts the REST API, which would hold the client up.
+    let news = await this.awaitNews(latestNews(), FIRST_ASK_MS);
+    for (let lastAnswer = started, isAnnounced = false; ; news = await this.awaitNews(news, ASK_EVERY_MS)) {
       const status = this.client!.status;
       try {
         const reports = await this.yarn.applications({ applicationTags: this.spec.key });
@@ -122,14 +125,14 @@ class JobRun {
   }
 
   /** Passes output on until the ResourceManager may have something new to say. */
-  private async awaitNews(known: string): Promise<string> {
+  private async awaitNews(known: string, atLatestMs: number): Promise<string> {
     const hadEnded = this.client!.status !== undefined;
     const isThereNews = async () => {
       this.logs?.poll();
       return latestNews() !== known || (!hadEnded && this.client!.status !== undefined);
     };
     await sleep(LOOK_EVERY_MS);
-    await until(isThereNews, ASK_AT_LEAST_EVERY_MS - LOOK_EVERY_MS, LOOK_EVERY_MS);
+    await until(isThereNews, atLatestMs - LOOK_EVERY_MS, LOOK_EVERY_MS);
     return latestNews();
   }
 
