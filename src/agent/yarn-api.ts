@@ -1,15 +1,7 @@
 import { bodyOf, readBean, request } from './http';
 import { until } from './waiting';
 import { ApplicationReport } from '../forecast/diagnosis/evidence';
-
-export interface NodeReport {
-  readonly nodeHostName: string;
-  readonly state: string;
-  readonly healthReport: string;
-  readonly nodeLabels?: string[];
-  readonly totalResource: { readonly memory: number; readonly vCores: number };
-  readonly numContainers: number;
-}
+import { applicationsIn, NodeReport, nodesIn } from '../protocol/yarn-rest';
 
 export const UNFINISHED_STATES = ['NEW', 'NEW_SAVING', 'SUBMITTED', 'ACCEPTED', 'RUNNING'];
 
@@ -19,8 +11,7 @@ export class YarnApi {
 
   /** Oldest first. */
   public async applications(query: Record<string, string>): Promise<ApplicationReport[]> {
-    const { apps } = await this.get<{ apps?: { app?: ApplicationReport[] } }>('apps', query);
-    return (apps?.app ?? []).sort((a, b) => a.startedTime - b.startedTime);
+    return applicationsIn(await this.get('apps', query));
   }
 
   public unfinished(query: Record<string, string> = {}): Promise<ApplicationReport[]> {
@@ -44,7 +35,7 @@ export class YarnApi {
   }
 
   public async nodes(): Promise<NodeReport[]> {
-    return [(await this.get<{ nodes?: { node?: NodeReport[] } }>('nodes')).nodes?.node ?? []].flat();
+    return nodesIn(await this.get('nodes'));
   }
 
   /** The registered NodeManagers, without waking the REST API. */
@@ -57,15 +48,15 @@ export class YarnApi {
   /** The Capacity queues that are stopped, but still hold applications. */
   public async drainingQueues(): Promise<string[]> {
     const draining: string[] = [];
-    JSON.parse(bodyOf(await request(this.address('scheduler'), { user: 'yarn' })), (_key, value) => {
+    JSON.parse(await this.get('scheduler'), (_key, value) => {
       if (value?.state === 'DRAINING') draining.push(value.queuePath);
       return value;
     });
     return draining;
   }
 
-  private async get<T>(resource: string, query?: Record<string, string>): Promise<T> {
-    return JSON.parse(bodyOf(await request(this.address(resource), { user: 'yarn', query })));
+  private async get(resource: string, query?: Record<string, string>): Promise<string> {
+    return bodyOf(await request(this.address(resource), { user: 'yarn', query }));
   }
 
   private address(resource: string): string {

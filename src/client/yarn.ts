@@ -1,4 +1,5 @@
 import { Cluster } from './cluster';
+import { applicationsIn, nodesIn, Resource } from '../protocol/yarn-rest';
 
 export interface NodeStatus {
   /** The group and the number, such as `workers-1`. */
@@ -43,18 +44,6 @@ export interface ApplicationStatus {
   readonly startedTime: number;
 }
 
-type Resource = { memory: number; vCores: number };
-
-interface RestNode {
-  nodeHostName: string;
-  state: string;
-  totalResource: Resource;
-  usedMemoryMB: number;
-  usedVirtualCores: number;
-  numContainers: number;
-  nodeLabels?: string[];
-}
-
 interface RestCapacityQueue {
   queuePath: string;
   state: string;
@@ -73,8 +62,6 @@ interface RestFairQueue {
   numPendingApps: number;
 }
 
-type RestApplication = ApplicationStatus & { applicationTags?: string; runningContainers: number; allocatedMB: number };
-
 /** What a cluster's ResourceManager says of its nodes, queues and applications. */
 export class YarnClient {
   constructor(private readonly cluster: Cluster) {}
@@ -84,8 +71,7 @@ export class YarnClient {
   }
 
   public async nodes(): Promise<NodeStatus[]> {
-    const nodes: RestNode[] = [JSON.parse(await this.get('nodes')).nodes?.node ?? []].flat();
-    return nodes
+    return nodesIn(await this.get('nodes'))
       .map((node) => ({
         name: this.nodeName(node.nodeHostName),
         state: node.state,
@@ -94,7 +80,7 @@ export class YarnClient {
         vcores: node.totalResource.vCores,
         usedVcores: node.usedVirtualCores,
         containers: node.numContainers,
-        label: [node.nodeLabels ?? []].flat()[0],
+        label: node.label,
       }))
       .sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }));
   }
@@ -111,16 +97,15 @@ export class YarnClient {
 
   /** Oldest first. */
   public async applications(): Promise<ApplicationStatus[]> {
-    const reports: RestApplication[] = JSON.parse(await this.get('apps')).apps?.app ?? [];
-    return reports
-      .map(({ id, name, user, queue, state, finalStatus, diagnostics, startedTime, ...rest }) => ({
+    return applicationsIn(await this.get('apps')).map(
+      ({ id, name, user, queue, state, finalStatus, diagnostics, startedTime, ...rest }) => ({
         ...{ id, name, user, queue, state, finalStatus, diagnostics, startedTime },
         tags: rest.applicationTags?.split(',').filter(Boolean) ?? [],
         // YARN reports -1 for an application that has ended.
         containers: Math.max(0, rest.runningContainers),
         usedMb: Math.max(0, rest.allocatedMB),
-      }))
-      .sort((a, b) => a.startedTime - b.startedTime);
+      }),
+    );
   }
 
   /** The JSON text of a resource under `/ws/v1/cluster`. */

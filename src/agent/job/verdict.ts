@@ -1,10 +1,10 @@
 import { Submission } from './submission';
 import { Forecast, Forecaster } from '../../forecast';
 import { ClusterInfo, groupsOf } from '../../protocol/cluster-info';
+import { NodeReport } from '../../protocol/yarn-rest';
 import { Scheduler } from '../../queues/model/scheduler';
 import { Size } from '../../units';
 import { accepted, layoutOf } from '../daemon/layout-store';
-import { NodeReport } from '../yarn-api';
 
 class AcceptedScheduler extends Scheduler {
   private readonly layout = layoutOf(accepted.read()!);
@@ -26,8 +26,8 @@ export function verdictOn(
 ): Forecast | undefined {
   const nodes = reports
     .filter((node) => node.state === 'RUNNING')
-    .map(({ totalResource: { memory, vCores }, nodeLabels }) => {
-      return { count: 1, memory: Size.mebibytes(memory), vcores: vCores, label: [nodeLabels ?? []].flat()[0] };
+    .map(({ totalResource: { memory, vCores }, label }) => {
+      return { count: 1, memory: Size.mebibytes(memory), vcores: vCores, label };
     });
   if (!spark || nodes.length === 0) return undefined;
   const { hadoopVersion, sparkVersion } = cluster;
