@@ -198,6 +198,18 @@ describe('limits', () => {
   });
 
   test.each([
+    ['many.json', `[${'0,'.repeat(1_000_001)}0]`],
+    ['many.yaml', '- 0\n'.repeat(1_000_001)],
+  ])('%s has too many values', (name, text) => {
+    expect(problemIn(text, name)?.message).toContain('more than a million values');
+  });
+
+  test('commas in a value are no values', () => {
+    const overlay = [{ Classification: 'yarn-site', Properties: { 'yarn.admin.acl': ','.repeat(1_000_001) } }];
+    expect(problemIn(JSON.stringify(overlay), 'commas.json')?.id).not.toBe('too-large');
+  });
+
+  test.each([
     ['deep.xml', '<a>', '</a>'],
     ['deep.json', '[', ']'],
     ['deep.yaml', '[', ']'],

@@ -1,6 +1,6 @@
 import type * as Momoa from '@humanwhocodes/momoa';
 import type * as Yaml from 'yaml';
-import { malformed, MAX_DEPTH, tooDeep } from './limits';
+import { malformed, MAX_DEPTH, MAX_VALUES, tooDeep, tooManyValues } from './limits';
 import { Position } from '../layout';
 
 /** A JSON or YAML value that remembers its line, its repeated keys, and its scalars as they were written. */
@@ -16,7 +16,15 @@ const momoa = () => require('@humanwhocodes/momoa') as typeof Momoa;
 export const yaml = () => require('yaml') as typeof Yaml;
 /* eslint-enable @typescript-eslint/no-require-imports */
 
+/** Goes by the separators outside quotes, since a parser would take a minute to find out. */
+function limitValues(text: string, separator: RegExp, file?: string): void {
+  const marks = new RegExp(`"[^"\\n]*"|(${separator.source})`, 'g');
+  let values = 0;
+  for (const [, mark] of text.matchAll(marks)) if (mark && ++values > MAX_VALUES) throw tooManyValues(file);
+}
+
 export function parseJson(text: string, file?: string): Data {
+  limitValues(text, /,/, file);
   const convert = (node: Momoa.ValueNode, depth: number): Data => {
     const at = { file, line: node.loc.start.line };
     if (node.type !== 'Object' && node.type !== 'Array') {
@@ -47,6 +55,7 @@ export function parseJson(text: string, file?: string): Data {
 }
 
 export function parseYaml(text: string, file?: string): Data {
+  limitValues(text, /,|[-:]\s/, file);
   const { Composer, isAlias, isMap, isScalar, isSeq, Lexer, LineCounter, Parser } = yaml();
   const lines = new LineCounter();
   const at = (offset = 0) => ({ file, line: lines.linePos(offset).line });
