@@ -7,7 +7,7 @@ import { DaemonStatus, statusOf, statusOnceStarted } from './daemon/status';
 import { replaceFile, writeSiteFiles } from './files';
 import { readBean } from './http';
 import { Failure, say } from './output';
-import { takeSeeded } from './storage/seeded';
+import { markSeeded, seededDirectories } from './storage/seeded';
 import { sleep, until } from './waiting';
 import { WebHdfs } from './webhdfs';
 import { YarnApi } from './yarn-api';
@@ -113,17 +113,16 @@ class Readiness {
       const state = await readBean<{ FSState: string; NumLiveDataNodes: number }>(nameNode, name);
       return state?.FSState === 'Operational' && state.NumLiveDataNodes >= this.spec.dataNodes;
     });
-    const seeded = takeSeeded();
-    const missing = this.spec.directories.filter((wanted) => !seeded?.some((each) => isDeepStrictEqual(each, wanted)));
-    // A new HDFS that lacks nothing need not start WebHDFS.
-    if (seeded && missing.length === 0) return;
     const hdfs = new WebHdfs(nameNode);
-    await this.expect('WebHDFS to answer', nameNode, () => hdfs.status('/'));
     // Parents first, so that each is made with its own mode.
-    for (const directory of missing.sort((a, b) => a.path.length - b.path.length)) {
-      await hdfs.ensureDirectory(directory);
-    }
+    const wanted = [...this.spec.directories].sort((a, b) => a.path.length - b.path.length);
+    const seeded = seededDirectories();
+    const missing = wanted.filter((directory) => !seeded?.some((each) => isDeepStrictEqual(each, directory)));
+    // A new HDFS that lacks nothing need not start WebHDFS.
+    if (missing.length > 0) await this.expect('WebHDFS to answer', nameNode, () => hdfs.status('/'));
+    for (const directory of missing) await (seeded ? hdfs.imposeDirectory(directory) : hdfs.ensureDirectory(directory));
     if (!seeded) await this.ensureArchive(hdfs);
+    markSeeded(false);
   }
 
   private async ensureArchive(hdfs: WebHdfs): Promise<void> {

@@ -33,6 +33,13 @@ export class WebHdfs {
     await this.delete(draft);
   }
 
+  /** Gives a directory this owner and mode, whether or not it is there. */
+  public async imposeDirectory({ path, owner, group, mode }: HdfsDirectory): Promise<void> {
+    await this.makeDirectory(path);
+    await this.setOwner(path, owner, group);
+    await this.setMode(path, mode);
+  }
+
   public async create(path: string, body: string | Readable, parameters: Record<string, string>): Promise<void> {
     const redirect = await this.call('PUT', path, 'CREATE', { overwrite: 'true', ...parameters });
     bodyOf(redirect);

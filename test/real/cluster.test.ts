@@ -49,6 +49,7 @@ const declare =
     scheduler.addQueue('default', { capacity: Capacity.percent(100) });
     const cluster = new YarnCluster(stack, 'Cluster', {
       scheduler,
+      users: { spark: { groups: ['analysts'] }, hive: {} },
       nodeManagers: { workers: { count: workers }, ...(extra && { extra }) },
       hadoopProperties: { 'spark.test.literal': AWKWARD, 'spark.test.variable': `$${variable}}` },
     });
@@ -205,6 +206,11 @@ describe('the tuning', () => {
     const tuned = await dump();
     expect(tuned.length).toBeGreaterThan(500);
     expect(tuned).toEqual(await dump('JAVA_HOME=/opt/jre'));
+  });
+
+  test("gives homes their users' owners, where the image's HDFS has them with others", async () => {
+    const homes = (await cluster.hdfs.list('/user')).map(({ name, owner, group }) => `${name} ${owner}:${group}`);
+    expect(homes).toEqual(['hive hive:hive', 'spark spark:analysts']);
   });
 
   test('gives the ResourceManager a key that it takes', () => {

@@ -12,10 +12,9 @@ export function markSeeded(isSeeded: boolean): void {
   else fs.rmSync(MARK, { force: true });
 }
 
-/** The directories of such a copy. They are given once, since users may change them from then on. */
-export function takeSeeded(): HdfsDirectory[] | undefined {
+/** The directories of such a copy, if this is one. */
+export function seededDirectories(): HdfsDirectory[] | undefined {
   if (!fs.existsSync(MARK)) return undefined;
   const lines = fs.readFileSync(MARK, 'utf8').trim().split('\n');
-  markSeeded(false);
   return lines.map((line) => line.split(' ')).map(([path, owner, group, mode]) => ({ path, owner, group, mode }));
 }
