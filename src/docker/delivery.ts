@@ -26,7 +26,6 @@ export interface DeliveryProps {
  */
 export class Delivery {
   private readonly agent?: Asset;
-  private known?: { readonly preparing?: boolean; readonly spec: string };
 
   constructor(
     scope: Construct,
@@ -50,12 +49,8 @@ export class Delivery {
     ];
   }
 
-  /** cdktf resolves everything once to prepare the stack, before aspects have run, and again to write it. */
   private spec(context: IResolveContext): string {
-    const { preparing } = context;
-    if (this.known && this.known.preparing === preparing) return this.known.spec;
-    const spec = terraformJson({ ...this.props.spec(), triggers: this.props.triggers?.() }, context);
-    return (this.known = { preparing, spec }).spec;
+    return terraformJson({ ...this.props.spec(), triggers: this.props.triggers?.() }, context);
   }
 }
 
