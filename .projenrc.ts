@@ -109,6 +109,8 @@ project.eslint!.addOverride({
   files: ['src/agent/**', 'src/cli/**'],
   rules: { 'import/no-extraneous-dependencies': ['error', { devDependencies: true }] },
 });
+// The examples import the package by its name, which resolves only once it is compiled.
+project.eslint!.file.addOverride('settings.import/internal-regex', '^cdktf-spark-yarn');
 project.eslint!.addRules({ 'import/no-unresolved': ['error', { ignore: ['^cdktf-spark-yarn'] }] });
 project.eslint!.addRules({ '@typescript-eslint/no-explicit-any': 'error', 'no-bitwise': 'off' });
 

@@ -46,13 +46,7 @@ test("the image's HDFS has just the directories of a default cluster", () => {
 });
 
 test('one prop turns it all off', () => {
-  const signs = [
-    /sparkyarn\.LazyRestApi/,
-    /sparkyarn\.QuickLocalFs/,
-    /PYSPARK_ARCHIVES_PATH/,
-    /VFORK/,
-    /thread-count/,
-  ];
+  const signs = [/sparkyarn\.LazyRestApi/, /sparkyarn\.QuickLocalFs/, /PYSPARK_ARCHIVES_PATH/, /VFORK/, /thread-count/];
   const switches = [/makeProxyKey\\":true/, /useTemplate\\":true/];
   const shownBy = ({ text }: { text: string }) => [...signs, ...switches].filter((sign) => sign.test(text));
   expect(shownBy(cluster())).toEqual([...signs, ...switches]);
