@@ -19,7 +19,7 @@ import { TestCluster, TestStack } from '../../src/testing';
 jest.setTimeout(TEST_MS);
 
 const KEPT = `spark-yarn-test-kept-${randomUUID()}`;
-// Twelve blocks with one copy each, so that each of two DataNodes all but surely has some.
+// Twelve blocks with one copy each.
 const DATA = randomBytes(12 << 20);
 
 const declare =
@@ -48,7 +48,9 @@ async function expectIntact(): Promise<void> {
 beforeAll(async () => {
   stack = await TestStack.start(declare({ dataNodes: 2 }));
   cluster = TestCluster.of(stack);
-  await cluster.hdfs.write('data', DATA);
+  // HDFS keeps a DataNode's own writes on that node, so these are the blocks that removing it could lose.
+  const put = ['hdfs', 'dfs', '-put', '-', '/user/spark/data'];
+  execFileSync('docker', ['exec', '--interactive', cluster.containerName('datanode-2'), ...put], { input: DATA });
   identity = currentIdentity();
 }, WITH_BUILD_MS);
 
@@ -66,6 +68,8 @@ test('a new cluster has an identity of its own, not that of the template it was 
 test('files survive a restart of the containers, with no apply', async () => {
   docker('restart', ...Object.values(serviceIds(cluster)));
   await eventually(expectIntact);
+  // Reads work in safe mode too.
+  await eventually(() => cluster.hdfs.write('after-restart', ''));
 });
 
 test('files survive kill -9 of the NameNode, and a stop of everything else', async () => {
@@ -91,7 +95,7 @@ test('a moved project has the same cluster, and nothing to change', async () => 
 
 test('fewer DataNodes lose no block, and keeping the data on a live cluster loses nothing', async () => {
   const output = expectSuccess(await stack.apply(declare({ dataNodes: 1, keepDataAs: KEPT })));
-  expect(output).toMatch(/Handing the [1-9]\d* blocks of datanode-2 to datanode-1/);
+  expect(output).toMatch(/Handing the 1[23] blocks of datanode-2 to datanode-1/);
   await expectIntact();
   expect(onNameNode('hdfs fsck /')).toContain("The filesystem under path '/' is HEALTHY");
 });
@@ -131,7 +135,8 @@ test('a new cluster opens the kept data with another image, and replaces the arc
   expect(output).not.toContain('Formatting HDFS');
   expect(output).toContain('Uploading /spark/spark-libs.jar');
   await expectIntact();
-  expect((await cluster.hdfs.list('/spark')).map(({ name }) => name)).toEqual(['spark-libs.jar']);
+  const files = (await cluster.hdfs.list('/spark')).filter(({ isDirectory }) => !isDirectory);
+  expect(files.map(({ name }) => name)).toEqual(['spark-libs.jar']);
   const listing = await cluster.exec(['sh', '-c', 'hdfs dfs -cat /spark/spark-libs.jar | tail -c 100000']);
   expect(listing.stdout).toContain('extra.jar');
 });
