@@ -187,6 +187,16 @@ describe('the tuning', () => {
     expect(output).toBe("['shared objects file']\nTrue\n/opt/spark/python/pyspark/__init__.py\n");
   });
 
+  test("shortens the polls of PySpark's accumulator server, which still gets every update", async () => {
+    const code = python(
+      'accumulators',
+      'total = sc.accumulator(0)',
+      'sc.range(101, numSlices=8).foreach(total.add)',
+      "print(total.value, 0.05 in sys.modules['pyspark.accumulators']._start_update_server.__code__.co_consts)",
+    );
+    expect((await cluster.submit({ ...SMALL, code })).output).toBe('5050 True\n');
+  });
+
   test("keeps the native libraries that Spark's jars load here", async () => {
     const source = `class Natives { public static void main(String[] args) throws Exception {
   org.rocksdb.RocksDB.loadLibrary();
