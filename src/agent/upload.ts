@@ -39,9 +39,7 @@ export async function upload(spec: UploadSpec): Promise<void> {
     }
     if (!ours.has(path)) continue;
     if (isFolder(source)) {
-      await hdfs.makeDirectory(path);
-      await hdfs.setMode(path, searchable(spec.mode));
-      await hdfs.setOwner(path, spec.owner, spec.group);
+      await hdfs.imposeDirectory({ path, owner: spec.owner, group: spec.group, mode: searchable(spec.mode) });
     } else {
       // Spark and MapReduce skip names that begin with a dot.
       const draft = posix.join(posix.dirname(path), `._COPYING_${posix.basename(record, '.json').slice(0, 16)}`);

@@ -34,7 +34,8 @@ export class WebHdfs {
   }
 
   /** Gives a directory this owner and mode, whether or not it is there. */
-  public async imposeDirectory({ path, owner, group, mode }: HdfsDirectory): Promise<void> {
+  public async imposeDirectory(directory: Omit<HdfsDirectory, 'group'> & { readonly group?: string }): Promise<void> {
+    const { path, owner, group, mode } = directory;
     await this.makeDirectory(path);
     await this.setOwner(path, owner, group);
     await this.setMode(path, mode);

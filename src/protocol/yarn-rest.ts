@@ -17,7 +17,7 @@ export interface NodeReport {
 }
 
 /** A list of one may come without its brackets, and an empty one not at all. */
-const listOf = <T>(value?: T | T[]) => [value ?? []].flat() as T[];
+export const listOf = <T>(value?: T | T[]) => [value ?? []].flat() as T[];
 
 /** Reads the ResourceManager's reply to `/ws/v1/cluster/nodes`. */
 export function nodesIn(reply: string): NodeReport[] {

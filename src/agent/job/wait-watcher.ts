@@ -4,6 +4,7 @@ import { Diagnosis } from '../../forecast/diagnosis/diagnosis';
 import { ApplicationReport, fromVerdict } from '../../forecast/diagnosis/evidence';
 import { explainWait } from '../../forecast/diagnosis/scheduling';
 import { ClusterInfo } from '../../protocol/cluster-info';
+import { listOf } from '../../protocol/yarn-rest';
 import { say } from '../output';
 import { YarnApi } from '../yarn-api';
 
@@ -49,7 +50,7 @@ export class WaitWatcher {
 
   private async whyNoExecutors(report: ApplicationReport): Promise<Diagnosis | undefined> {
     // With dynamic allocation, a job may want none.
-    if ([report.resourceRequests ?? []].flat().length === 0) return undefined;
+    if (listOf(report.resourceRequests).length === 0) return undefined;
     const verdict = verdictOn(this.submission, this.cluster, await this.yarn.nodes());
     const problem = verdict?.outcome === 'no-executors' ? fromVerdict(verdict) : undefined;
     return problem && { ...problem, cause: `The job runs, but would never get an executor. ${problem.cause}` };
