@@ -135,8 +135,7 @@ test('a new cluster opens the kept data with another image, and replaces the arc
   expect(output).not.toContain('Formatting HDFS');
   expect(output).toContain('Uploading /spark/spark-libs.jar');
   await expectIntact();
-  const files = (await cluster.hdfs.list('/spark')).filter(({ isDirectory }) => !isDirectory);
-  expect(files.map(({ name }) => name)).toEqual(['spark-libs.jar']);
+  expect((await cluster.hdfs.list('/spark')).map(({ name }) => name)).toEqual(['events', 'spark-libs.jar']);
   const listing = await cluster.exec(['sh', '-c', 'hdfs dfs -cat /spark/spark-libs.jar | tail -c 100000']);
   expect(listing.stdout).toContain('extra.jar');
 });
