@@ -22,7 +22,7 @@ export function dockerError(complaint: string): ClientError {
   return new ClientError(complaint.trim() + advice);
 }
 
-const linesOf = (text: string) => text.split('\n').filter(Boolean);
+export const linesOf = (text: string) => text.split('\n').filter(Boolean);
 
 /** The variables that point the provider, which ignores Docker's current context, at that context's engine. */
 export async function engineEnvironment(): Promise<NodeJS.ProcessEnv> {
@@ -42,7 +42,7 @@ export interface ContainerState {
   readonly isRunning: boolean;
 }
 
-const ofCluster = (id?: string) => ['--filter', `label=${Labels.cluster}${id === undefined ? '' : `=${id}`}`];
+export const ofCluster = (id?: string) => ['--filter', `label=${Labels.cluster}${id === undefined ? '' : `=${id}`}`];
 const label = (name: string) => `{{.Label "${name}"}}`;
 
 /** The containers of one cluster, or of all. */
@@ -72,17 +72,4 @@ export async function listClusterIds(): Promise<string[]> {
 export async function listAbandonedIds(): Promise<string[]> {
   const ended = await listContainers(undefined, `label=${Labels.kind}=service`, `exited=${ABANDONED_STATUS}`);
   return [...new Set(ended.map(({ cluster }) => cluster))];
-}
-
-/** Removes all that carries a cluster's label, without Terraform. Data that is kept under a name has no label. */
-export async function removeCluster(id: string): Promise<void> {
-  const list = async (...ls: string[]) => linesOf(await docker(...ls, '--quiet', ...ofCluster(id)));
-  const remove = async (rm: string[], names: string[]) => names.length > 0 && docker(...rm, ...names);
-  const [containers, volumes, networks] = await Promise.all([
-    list('ps', '--all'),
-    list('volume', 'ls'),
-    list('network', 'ls'),
-  ]);
-  await remove(['rm', '--force', '--volumes'], containers);
-  await Promise.all([remove(['volume', 'rm'], volumes), remove(['network', 'rm'], networks)]);
 }

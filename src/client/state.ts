@@ -2,6 +2,7 @@ import { CONNECT_ROLE, GATEWAY_ROLE, Labels } from '../protocol/labels';
 
 interface Attributes {
   readonly id?: string;
+  readonly name?: string;
   readonly hostname?: string;
   readonly labels?: { label: string; value: string }[];
   readonly ports?: { external: number }[];
@@ -20,6 +21,13 @@ export interface ClusterAddress {
   readonly label: string;
   readonly webUrl?: string;
   readonly connectUrl?: string;
+}
+
+/** A network or a volume that goes with its cluster. */
+export interface DockerObject {
+  readonly kind: 'network' | 'volume';
+  readonly name: string;
+  readonly address: string;
 }
 
 const labelOf = ({ labels }: Attributes, name: string) => labels?.find?.(({ label }) => label === name)?.value;
@@ -65,6 +73,14 @@ export class State {
       address: `${type}.${name}`,
       image: String(attributes.triggers_replace?.value?.[0]),
     }));
+  }
+
+  public get networksAndVolumes(): DockerObject[] {
+    return (['network', 'volume'] as const).flatMap((kind) =>
+      this.resources
+        .filter(({ type, attributes }) => type === `docker_${kind}` && labelOf(attributes, Labels.cluster))
+        .map(({ type, name, attributes }) => ({ kind, name: attributes.name!, address: `${type}.${name}` })),
+    );
   }
 
   /** Whether it holds something that removing by label would leave behind. */

@@ -17,11 +17,14 @@ export interface TerraformOptions {
   readonly onStart?: (child: ChildProcess) => void;
 }
 
-export interface TerraformResult {
+export interface Outcome {
   readonly status: number;
-  readonly stdout: string;
   /** Both streams, in the order of their lines. */
   readonly output: string;
+}
+
+export interface TerraformResult extends Outcome {
+  readonly stdout: string;
 }
 
 /** The parts of a `cdk.tf.json` that are read here. */
@@ -114,6 +117,13 @@ export class Terraform {
     const { status, stdout, output } = await this.run(args);
     if (status !== 0) throw new ClientError(`${this.binary} ${args[0]} failed in ${this.folder}:\n${output.trim()}`);
     return stdout;
+  }
+
+  /** Drops resources from the state, and leaves them where they are. */
+  public async forget(addresses: string[]): Promise<void> {
+    // The default is a backup with a new name each time, which nothing would clean up.
+    const backup = this.stateFile ? [`-backup=${this.stateFile}.backup`] : [];
+    await this.succeed(['state', 'rm', ...backup, ...addresses]);
   }
 
   /** The arguments that make an apply build again an image that has since been removed from the engine. */

@@ -1,7 +1,8 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { removeCluster } from '../client/docker';
+import { ClientError } from '../client/program';
 import { forgetState } from '../client/records';
+import { destroyStack, removeCluster } from '../client/removal';
 import { Terraform, TerraformOptions } from '../client/terraform';
 
 export const STACK_NAME = 'test';
@@ -12,10 +13,12 @@ export const stackFolderOf = (project: string) => path.join(project, 'cdktf.out'
 export async function discard(project: string, options: TerraformOptions): Promise<void> {
   const terraform = new Terraform(stackFolderOf(project), options);
   const state = await terraform.state();
+  const destroy = () => terraform.run(['destroy', '-auto-approve', '-no-color', '-refresh=false']);
   try {
-    if (state.hasOtherResources) await terraform.succeed(['destroy', '-auto-approve', '-no-color', '-refresh=false']);
+    const destroyed = state.hasOtherResources ? await destroyStack(terraform, destroy) : undefined;
+    if (destroyed?.status) throw new ClientError(`The destroy failed in ${terraform.folder}:\n${destroyed.output}`);
   } finally {
-    await Promise.all(state.clusterIds.map(removeCluster));
+    for (const warning of (await Promise.all(state.clusterIds.map(removeCluster))).flat()) console.warn(warning);
   }
   if (terraform.stateFile) forgetState(terraform.stateFile);
   fs.rmSync(project, { recursive: true, force: true });

@@ -7,8 +7,9 @@ import { saveLogs } from './logs';
 import { claimWarmFolder } from './warm';
 import { leaveInBackground, Watchdog } from './watchdog';
 import { Cluster } from '../client/cluster';
-import { listAbandonedIds, removeCluster } from '../client/docker';
+import { listAbandonedIds } from '../client/docker';
 import { recordState } from '../client/records';
+import { destroyStack, removeCluster } from '../client/removal';
 import { Session } from '../client/session';
 import { ClusterAddress } from '../client/state';
 import { Terraform, TerraformOptions } from '../client/terraform';
@@ -175,7 +176,7 @@ export class TestStack {
   /** Runs `terraform destroy`, even on a warm cluster. The folder stays, and can be applied again. */
   public async destroy(): Promise<CommandResult> {
     await this.releaseLeases();
-    return this.terraform(['destroy', '-auto-approve', '-no-color']);
+    return destroyStack(this.tool, () => this.terraform(['destroy', '-auto-approve', '-no-color']));
   }
 
   /** Saves the log of every container, and returns the folder. */

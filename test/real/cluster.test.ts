@@ -3,7 +3,7 @@ import * as http from 'node:http';
 import * as path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { TerraformOutput, TerraformStack, TerraformVariable } from 'cdktf';
-import { ROOT } from './host';
+import { remainsOf, ROOT } from './host';
 import {
   diagnosisOf,
   docker,
@@ -303,15 +303,12 @@ describe('changes', () => {
   });
 
   test('a destroy leaves no container, network or volume, and keeps the image', async () => {
-    const name = ['--quiet', '--filter', `name=${cluster.containerName('')}`];
-    const left = () => [
-      docker('ps', '--all', ...name),
-      docker('network', 'ls', ...name),
-      docker('volume', 'ls', ...name),
-    ];
-    expect(left()).not.toContain('');
+    const id = cluster.containerName('').split('-')[2];
+    expect(remainsOf(id)).toEqual(
+      expect.arrayContaining(['gateway', 'network', 'conf'].map((role) => cluster.containerName(role))),
+    );
     expectSuccess(await stack.destroy());
-    expect(left()).toEqual(['', '', '']);
+    expect(remainsOf(id)).toEqual([]);
     expect(docker('images', '--quiet', outputs.image as string)).not.toBe('');
   });
 });

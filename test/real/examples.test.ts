@@ -4,6 +4,7 @@ import * as os from 'node:os';
 import * as path from 'node:path';
 import { ROOT } from './host';
 import { docker, examplesJar, expectSuccess, WITH_BUILD_MS } from './support';
+import { destroyStack } from '../../src/client/removal';
 import { Terraform } from '../../src/client/terraform';
 
 jest.setTimeout(WITH_BUILD_MS);
@@ -14,7 +15,7 @@ const terraform = new Terraform(path.join(folder, 'cdktf.out/stacks/dev'), {});
 
 beforeAll(() => void examplesJar());
 afterAll(async () => {
-  expectSuccess(await terraform.run(['destroy', '-auto-approve', '-refresh=false']));
+  expectSuccess(await destroyStack(terraform, () => terraform.run(['destroy', '-auto-approve', '-refresh=false'])));
   fs.rmSync(folder, { recursive: true });
 });
 

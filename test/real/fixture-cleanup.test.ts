@@ -41,7 +41,8 @@ test('two clusters start side by side, and each goes when its process is killed'
   // The second loses its watchdog too, as when a CI job's container is killed.
   process.kill(watchdogOf(second.folder), 'SIGKILL');
   owners.forEach(({ kill }) => kill());
-  await waitUntil(() => remainsOf(first.id).length === 0 && !fs.existsSync(first.folder));
+  await waitUntil(() => !fs.existsSync(first.folder));
+  expect(remainsOf(first.id)).toEqual([]);
   await waitUntil(async () => !(await listContainers(second.id)).some(({ isRunning }) => isRunning));
 
   // Any other test that starts on this engine may have swept it away by now.

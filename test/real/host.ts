@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import * as os from 'node:os';
 import * as path from 'node:path';
@@ -23,18 +23,19 @@ export function scratch(files: Record<string, string> = {}): string {
   return folder;
 }
 
-/** The containers, volumes and networks whose names begin with a cluster's id. */
+/**
+ * The containers, volumes and networks whose names begin with a cluster's id. A network that is all that is left is
+ * removed, to see whether it could have been: one whose containers Docker has miscounted does not count.
+ */
 export function remainsOf(id: string): string[] {
-  const listings = [
-    ['ps', '--all', '--format', '{{.Names}}'],
-    ['volume', 'ls', '--format', '{{.Name}}'],
-    ['network', 'ls', '--format', '{{.Name}}'],
-  ];
-  return listings.flatMap((ls) =>
-    execFileSync('docker', [...ls, '--filter', `name=spark-yarn-${id}`], { encoding: 'utf8' })
-      .split('\n')
-      .filter(Boolean),
-  );
+  const docker = (...args: string[]) => execFileSync('docker', args, { encoding: 'utf8' }).split('\n').filter(Boolean);
+  const named = ['--filter', `name=spark-yarn-${id}`, '--format'];
+  const others = [...docker('ps', '--all', ...named, '{{.Names}}'), ...docker('volume', 'ls', ...named, '{{.Name}}')];
+  const isMiscounted = (network: string) =>
+    docker('ps', '--quiet', '--filter', `network=${network}`).length === 0 &&
+    spawnSync('docker', ['network', 'rm', network]).stderr.includes('active endpoints');
+  const networks = docker('network', 'ls', ...named, '{{.Name}}');
+  return [...others, ...networks.filter((network) => others.length > 0 || !isMiscounted(network))];
 }
 
 export async function waitUntil(question: () => Promise<unknown> | unknown, seconds = 120): Promise<void> {

@@ -5,7 +5,7 @@ import { displayOn } from './display';
 import { ProjectOptions } from './locate';
 import { partNamer } from './parts';
 import { Progress } from './progress';
-import { Terraform } from '../../client/terraform';
+import { Outcome, Terraform } from '../../client/terraform';
 import { requireFile } from '../cluster-options';
 import { Exit, ExitStatus } from '../exit';
 
@@ -39,13 +39,13 @@ export function variableArguments(options: ApplyOptions): string[] {
   ];
 }
 
-/** Applies a stack, showing progress by part. Returns whether anything changed. */
+/** Applies a stack, showing progress by part. The output is what to end with if it failed. */
 export async function applyShowingProgress(
   folder: string,
   args: string[],
   { verbose }: ApplyOptions,
   stream: NodeJS.WriteStream = process.stdout,
-): Promise<boolean> {
+): Promise<Outcome & { hasChanges: boolean }> {
   await new Terraform(folder).init();
   let child: ChildProcess | undefined;
   const terraform = new Terraform(folder, { shielded: true, onStart: (started) => (child = started) });
@@ -61,6 +61,9 @@ export async function applyShowingProgress(
       .run(['apply', '-auto-approve', '-json', ...args], (line) => progress.read(line))
       .finally(() => display.close()),
   );
-  if (status !== 0) throw new Exit(ExitStatus.atFault, `\n${progress.errors.join('\n\n')}`);
-  return progress.hasChanges;
+  return { status, output: progress.errors.join('\n\n'), hasChanges: progress.hasChanges };
+}
+
+export function requireSuccess({ status, output }: Outcome): void {
+  if (status !== 0) throw new Exit(ExitStatus.atFault, `\n${output}`);
 }

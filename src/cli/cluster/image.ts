@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import * as os from 'node:os';
 import * as path from 'node:path';
-import { ApplyOptions, applyShowingProgress, variableArguments } from './apply';
+import { ApplyOptions, applyShowingProgress, requireSuccess, variableArguments } from './apply';
 import { prepare } from './lifecycle';
 import { projectFor } from './locate';
 import { docker } from '../../client/docker';
@@ -38,7 +38,7 @@ export async function buildImage(app: string | undefined, options: ImageOptions)
     }
     if (options.printName) return console.log(names.join('\n'));
     await docker('version', '--format', '.');
-    await applyShowingProgress(scratch, variables, options, process.stderr);
+    requireSuccess(await applyShowingProgress(scratch, variables, options, process.stderr));
     if (tag !== undefined) await docker('tag', names[0], tag);
     console.log(tag ?? names.join('\n'));
   } finally {

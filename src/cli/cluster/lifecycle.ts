@@ -1,12 +1,13 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { ApplyOptions, applyShowingProgress, variableArguments } from './apply';
+import { ApplyOptions, applyShowingProgress, requireSuccess, variableArguments } from './apply';
 import { findDeployment, noCluster, projectFor, ProjectOptions, stackToApply, startFolder } from './locate';
 import { addressRows, table } from './tables';
 import { chooseCluster, Cluster } from '../../client/cluster';
-import { docker, removeCluster } from '../../client/docker';
+import { docker } from '../../client/docker';
 import { Project, StackEntry } from '../../client/project';
 import { forgetState, recordState } from '../../client/records';
+import { destroyStack, removeCluster } from '../../client/removal';
 import { State } from '../../client/state';
 import { synthesize } from '../../client/synthesis';
 import { Terraform } from '../../client/terraform';
@@ -42,9 +43,10 @@ export async function up(app: string | undefined, options: ApplyOptions & { conn
 
   const terraform = new Terraform(stack.folder);
   const args = [...variables, ...(await terraform.rebuildArguments())];
-  const hasChanged = await applyShowingProgress(stack.folder, args, options).finally(() => record(terraform));
+  const applied = await applyShowingProgress(stack.folder, args, options).finally(() => record(terraform));
+  requireSuccess(applied);
   const state = await terraform.state();
-  console.log(`${hasChanged ? '\nUp.' : 'Up, and nothing had to change.'}\n${table(summaryOf(state))}`);
+  console.log(`${applied.hasChanges ? '\nUp.' : 'Up, and nothing had to change.'}\n${table(summaryOf(state))}`);
   if (Project.find(startFolder({}))?.root !== project.root) {
     console.log(`Other commands find it with: -C ${project.isDefault ? path.dirname(project.root) : project.root}`);
   }
@@ -86,11 +88,14 @@ export async function down(options: ApplyOptions): Promise<void> {
   if (!deployment) return console.log(`There is no cluster in ${startFolder(options)}, so nothing was removed.`);
   const { project, stack, state } = deployment;
   await docker('version', '--format', '.');
-  await applyShowingProgress(stack.folder, ['-destroy', ...variables], options);
+  const terraform = new Terraform(stack.folder);
+  const destroy = () => applyShowingProgress(stack.folder, ['-destroy', ...variables], options);
+  requireSuccess(await destroyStack(terraform, destroy));
   // An apply that was killed may have made what the state never heard of.
-  await Promise.all(state.clusterIds.map(removeCluster));
+  const warnings = (await Promise.all(state.clusterIds.map(removeCluster))).flat();
+  for (const warning of warnings) console.error(`Warning: ${warning}`);
 
-  const { stateFile } = new Terraform(stack.folder);
+  const { stateFile } = terraform;
   if (stateFile) forgetState(stateFile, state.clusterIds);
   project.forgetApp();
   if (project.isDefault) {

@@ -1,6 +1,6 @@
 import { judgeClusters } from '../../client/abandoned';
-import { removeCluster } from '../../client/docker';
 import { examine } from '../../client/doctor';
+import { removeCluster } from '../../client/removal';
 import { Exit, ExitStatus } from '../exit';
 
 export async function doctor({ json }: { json?: boolean }): Promise<void> {
@@ -36,8 +36,9 @@ export async function prune(ids: string[], { dryRun, force }: { dryRun?: boolean
       continue;
     }
     try {
-      if (!dryRun) await removeCluster(id);
+      const warnings = dryRun ? [] : await removeCluster(id);
       console.log(`${dryRun ? 'Would remove' : 'Removed'} ${id}${isAbandoned ? `: ${reason}` : ''}.`);
+      for (const warning of warnings) console.error(`Warning: ${warning}`);
     } catch (error) {
       failures.push(`${id} could not be removed in full: ${(error as Error).message}`);
     }
