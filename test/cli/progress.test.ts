@@ -40,6 +40,16 @@ test('a part that is replaced is done only after it is made again', () => {
   expect(follow([planned('c.Job', 'replace'), ...once, ...once]).lines).toEqual(['Job: starting', 'Job: done after T']);
 });
 
+test('an image, which a destroy keeps, is not said to be removed', () => {
+  const steps = (address: string) => [hook('apply_start', address), hook('apply_complete', address)];
+  const [build, image] = ['d.C_Image_Build_0123ABCD', 'd.C_Image_0123ABCD'];
+  const removals = [build, image, 'c.Job'].flatMap((address) => [planned(address, 'delete'), ...steps(address)]);
+  expect(follow(removals).lines).toEqual(['Job: removing', 'Job: done after T']);
+  // A prebuilt image takes the place of a built one.
+  const change = [planned(build, 'delete'), planned(image, 'replace'), ...steps(build), ...steps(image)];
+  expect(follow(change).lines).toEqual(['C: starting']);
+});
+
 test('a build shows only its steps, until it fails', () => {
   const build = 'd.C_Image_Build_0123ABCD';
   const output = ['Step 1/2 : RUN fetch', 'no route to the mirror'].map((line) =>

@@ -13,6 +13,7 @@ interface TerraformEvent {
 
 const NOISE = /^(local-exec: )?Executing: |^Hadoop [\d.]+, Spark [\d.]+, Java|^Error: No such image|^Using \S+:\w+$/;
 const BUILD_STEP = /^(Step \d+\/\d+ :|#\d+ \[)/;
+const IMAGE = /_Image(_Build)?_[\dA-F]{8}$/;
 const STEPS_BY_ACTION = new Map(Object.entries({ create: 1, update: 1, delete: 1, replace: 2 }));
 const KEPT_LINES = 40;
 
@@ -21,6 +22,8 @@ export class Progress {
   /** What to end with if Terraform fails. */
   public readonly errors: string[] = [];
   private readonly parts = new Map<string, PartProgress & { stepsLeft: number }>();
+  /** Images stay in the engine when they leave the state, so they are not shown as removed. */
+  private readonly keptImages = new Set<string>();
   private readonly lastLines = new Map<string, string[]>();
 
   constructor(
@@ -40,7 +43,7 @@ export class Progress {
     if (this.isVerbose && type !== 'provision_progress') this.display.print(message);
     if (type === 'planned_change') this.plan(change!.resource.addr, change!.action);
     const part = hook && this.parts.get(this.partOf(hook.resource.addr));
-    if (!part) return;
+    if (!part || this.keptImages.has(hook.resource.addr)) return;
     if (type === 'provision_progress') this.hear(part, hook.resource.addr, hook.output ?? '');
     if (type === 'apply_start' && part.state === 'waiting') {
       [part.state, part.startedAt] = ['working', performance.now()];
@@ -53,6 +56,7 @@ export class Progress {
   private plan(address: string, action: string): void {
     const steps = STEPS_BY_ACTION.get(action);
     if (!steps) return;
+    if (action === 'delete' && IMAGE.test(address)) return void this.keptImages.add(address);
     const name = this.partOf(address);
     const part = this.parts.get(name) ?? { name, state: 'waiting', stepsLeft: 0, isRemoved: true };
     part.stepsLeft += steps;
