@@ -1,7 +1,7 @@
 import { docker, dockerError, linesOf, ofCluster } from './docker';
 import { ClientError, complete } from './program';
 import { DockerObject } from './state';
-import { Outcome, Terraform } from './terraform';
+import { CommandResult, Terraform } from './terraform';
 
 const HAS_ENDPOINTS = /active endpoint/;
 /** All that the provider says when Docker will not remove a network or a volume. */
@@ -46,7 +46,10 @@ export async function removeCluster(id: string): Promise<string[]> {
 }
 
 /** Runs a destroy. It names the containers that are in its way, and goes on without a network that is miscounted. */
-export async function destroyStack(terraform: Terraform, destroy: () => Promise<Outcome>): Promise<Outcome> {
+export async function destroyStack(
+  terraform: Terraform,
+  destroy: () => Promise<CommandResult>,
+): Promise<CommandResult> {
   const { status, output } = await destroy();
   const isRefused = status !== 0 && [PROVIDER_GAVE_UP, HAS_ENDPOINTS].some((refusal) => refusal.test(output));
   const left = isRefused ? (await terraform.state()).networksAndVolumes : [];

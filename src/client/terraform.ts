@@ -17,13 +17,13 @@ export interface TerraformOptions {
   readonly onStart?: (child: ChildProcess) => void;
 }
 
-export interface Outcome {
+export interface CommandResult {
   readonly status: number;
-  /** Both streams, in the order of their lines. */
+  /** All that Terraform printed, in the order of its lines. */
   readonly output: string;
 }
 
-export interface TerraformResult extends Outcome {
+export interface TerraformResult extends CommandResult {
   readonly stdout: string;
 }
 

@@ -12,7 +12,7 @@ import { recordState } from '../client/records';
 import { destroyStack, removeCluster } from '../client/removal';
 import { Session } from '../client/session';
 import { ClusterAddress } from '../client/state';
-import { Terraform, TerraformOptions } from '../client/terraform';
+import { CommandResult, Terraform, TerraformOptions } from '../client/terraform';
 
 /** Declares constructs on a stack. It is called again for each synthesis. */
 export type Declaration = (stack: TerraformStack) => unknown;
@@ -50,11 +50,7 @@ export interface TestStackOptions {
   readonly logsFolder?: string;
 }
 
-export interface CommandResult {
-  readonly status: number;
-  /** All that Terraform printed, without colours. */
-  readonly output: string;
-}
+export type { CommandResult };
 
 export interface Plan {
   readonly isEmpty: boolean;

@@ -3,7 +3,7 @@ import * as http from 'node:http';
 import * as path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { TerraformOutput, TerraformStack, TerraformVariable } from 'cdktf';
-import { remainsOf, ROOT } from './host';
+import { idOf, remainsOf, ROOT } from './host';
 import {
   diagnosisOf,
   docker,
@@ -303,7 +303,7 @@ describe('changes', () => {
   });
 
   test('a destroy leaves no container, network or volume, and keeps the image', async () => {
-    const id = cluster.containerName('').split('-')[2];
+    const id = idOf(cluster);
     expect(remainsOf(id)).toEqual(
       expect.arrayContaining(['gateway', 'network', 'conf'].map((role) => cluster.containerName(role))),
     );

@@ -1,3 +1,4 @@
+import { idOf } from './host';
 import { Size } from '../../src';
 import { TestCluster } from '../../src/testing';
 
@@ -7,7 +8,7 @@ async function main(keepWarm?: string) {
   const cluster = await TestCluster.start({ nodeManagers, history: { spark: false, mapReduce: false } }, { keepWarm });
   await cluster.hdfs.write(`visits/${process.pid}`, '');
   const visits = (await cluster.hdfs.list('visits')).length;
-  console.log(JSON.stringify({ id: cluster.containerName('').split('-')[2], folder: cluster.stack.folder, visits }));
+  console.log(JSON.stringify({ id: idOf(cluster), folder: cluster.stack.folder, visits }));
   if (keepWarm) await cluster.stop();
   else process.stdin.resume();
 }

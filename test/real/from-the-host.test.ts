@@ -1,7 +1,7 @@
 import * as http from 'node:http';
 import * as path from 'node:path';
 import { TerraformStack } from 'cdktf';
-import { pythonWith, remainsOf, ROOT, SMALL_FLAGS, WORD_COUNT } from './host';
+import { idOf, pythonWith, remainsOf, ROOT, SMALL_FLAGS, WORD_COUNT } from './host';
 import { addOrchestrator } from '../../examples/from-the-host/own-container';
 import { SparkConnectOptions, YarnCluster } from '../../src';
 import { docker } from '../../src/client/docker';
@@ -62,5 +62,5 @@ test('a server that cannot start fails the apply with its cause', async () => {
 
 test('stopping the stack removes the own container too', async () => {
   await stack.stop();
-  expect(remainsOf(cluster.containerName('').split('-')[2])).toEqual([]);
+  expect(remainsOf(idOf(cluster))).toEqual([]);
 });

@@ -3,6 +3,7 @@ import * as fs from 'node:fs';
 import * as os from 'node:os';
 import * as path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { TestCluster } from '../../src/testing';
 
 export const ROOT = path.join(__dirname, '..', '..');
 export const CLI = path.join(ROOT, 'bundles', 'cli', 'index.js');
@@ -22,6 +23,8 @@ export function scratch(files: Record<string, string> = {}): string {
   }
   return folder;
 }
+
+export const idOf = (cluster: TestCluster) => cluster.containerName('').split('-')[2];
 
 /**
  * The containers, volumes and networks whose names begin with a cluster's id. A network that is all that is left is

@@ -5,7 +5,7 @@ import * as path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ROOT } from './host';
 import { Size, SparkCode } from '../../src';
-import { TestCluster } from '../../src/testing';
+import { CommandResult, TestCluster } from '../../src/testing';
 
 /** For a hook that may have to build the image. */
 export const WITH_BUILD_MS = 20 * 60_000;
@@ -64,13 +64,13 @@ export async function eventually(assertion: () => Promise<unknown>, timeoutMs = 
 }
 
 /** Fails with Terraform's own words. */
-export function expectSuccess({ status, output }: { status: number; output: string }): string {
+export function expectSuccess({ status, output }: CommandResult): string {
   if (status !== 0) throw new Error(`Terraform ended with ${status}:\n${output.slice(-6000)}`);
   return output;
 }
 
 /** The last `Cause:`, `Fix:` and `Logs:` that a failed apply streamed. */
-export function diagnosisOf({ status, output }: { status: number; output: string }) {
+export function diagnosisOf({ status, output }: CommandResult) {
   expect(status).not.toBe(0);
   const last = (label: string) => [...output.matchAll(new RegExp(`local-exec\\): ${label}: (.*)`, 'g'))].pop()?.[1];
   return { cause: last('Cause') ?? output.slice(-3000), fix: last('Fix'), logs: last('Logs') };

@@ -5,7 +5,7 @@ import { displayOn } from './display';
 import { ProjectOptions } from './locate';
 import { partNamer } from './parts';
 import { Progress } from './progress';
-import { Outcome, Terraform } from '../../client/terraform';
+import { CommandResult, Terraform } from '../../client/terraform';
 import { requireFile } from '../cluster-options';
 import { Exit, ExitStatus } from '../exit';
 
@@ -45,7 +45,7 @@ export async function applyShowingProgress(
   args: string[],
   { verbose }: ApplyOptions,
   stream: NodeJS.WriteStream = process.stdout,
-): Promise<Outcome & { hasChanges: boolean }> {
+): Promise<CommandResult & { hasChanges: boolean }> {
   await new Terraform(folder).init();
   let child: ChildProcess | undefined;
   const terraform = new Terraform(folder, { shielded: true, onStart: (started) => (child = started) });
@@ -64,6 +64,6 @@ export async function applyShowingProgress(
   return { status, output: progress.errors.join('\n\n'), hasChanges: progress.hasChanges };
 }
 
-export function requireSuccess({ status, output }: Outcome): void {
+export function requireSuccess({ status, output }: CommandResult): void {
   if (status !== 0) throw new Exit(ExitStatus.atFault, `\n${output}`);
 }
