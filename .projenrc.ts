@@ -52,7 +52,7 @@ const project = new cdktf.ConstructLibraryCdktf({
   cdktfVersion: '^0.21.0',
   constructsVersion: '^10.5.0',
   peerDeps: ['@cdktf/provider-docker@^12.0.3'],
-  bundledDeps: ['@humanwhocodes/momoa', 'dot-properties', 'fastest-levenshtein', 'saxes', 'yaml'],
+  bundledDeps: ['@humanwhocodes/momoa', 'dot-properties', 'fastest-levenshtein', 'ignore', 'saxes', 'yaml'],
   // The command line and the agent are bundled by esbuild, so what only they need is a development dependency.
   devDeps: ['cli-table3', 'commander@^14', 'esbuild', 'fast-check', 'log-update@^4', 'playwright-core', 'tsx'],
   bin: { 'spark-yarn': 'bundles/cli/index.js' },

@@ -7,9 +7,9 @@ import { configurationElement, readConfiguration } from '../queues/formats/hadoo
 import { parseXml, writeXml } from '../queues/formats/xml';
 
 /** Writes a file so that a reader sees all of the old one or all of the new one. */
-export function replaceFile(file: string, text: string): void {
+export function replaceFile(file: string, text: string, mode?: number): void {
   fs.mkdirSync(path.dirname(file), { recursive: true });
-  fs.writeFileSync(`${file}.new`, text);
+  fs.writeFileSync(`${file}.new`, text, { mode });
   fs.renameSync(`${file}.new`, file);
 }
 

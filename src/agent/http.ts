@@ -28,7 +28,12 @@ export function request(address: string, options: Request): Promise<Reply> {
   const login = { address: new URL(address).host, user: options.user, canRepeat: !(options.body instanceof Readable) };
   return withLogin(
     login,
-    (cookie) => send(address, options, cookie),
+    (cookie) =>
+      send(address, options, cookie).catch((error: NodeJS.ErrnoException) => {
+        // After a pause, both ends give up on every connection that was open.
+        const isStale = login.canRepeat && ['ECONNRESET', 'EPIPE', 'ETIMEDOUT'].includes(error.code!);
+        return isStale ? send(address, options, cookie) : Promise.reject(error);
+      }),
     ({ status }) => status === 401,
   );
 }
@@ -47,7 +52,8 @@ async function send(address: string, options: Request, cookie?: string): Promise
   };
   const response = await new Promise<http.IncomingMessage>((resolve, reject) => {
     const outgoing = http.request(url, { method, headers, agent }, resolve).on('error', reject);
-    outgoing.setTimeout(SILENCE_MS, () => outgoing.destroy(new Error(`${url.host} did not answer for a minute.`)));
+    const silence = Object.assign(new Error(`${url.host} did not answer for a minute.`), { code: 'ETIMEDOUT' });
+    outgoing.setTimeout(SILENCE_MS, () => outgoing.destroy(silence));
     if (body instanceof Readable) body.on('error', (error) => outgoing.destroy(error)).pipe(outgoing);
     else outgoing.end(body);
   });

@@ -33,6 +33,8 @@ export function remarkOnStandardError(): void {
   remarks = process.stderr;
 }
 
+export const isInSession = () => remarks === process.stderr;
+
 function write(stream: NodeJS.WriteStream, line: string): void {
   stream.write(`${line}\n`);
   for (const listener of listeners) listener(line);

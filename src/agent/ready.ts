@@ -5,10 +5,11 @@ import { isDeepStrictEqual } from 'node:util';
 import { run } from './command';
 import { DaemonStatus, statusOf, statusOnceStarted } from './daemon/status';
 import { replaceFile, writeSiteFiles } from './files';
+import { publishGroups } from './groups';
 import { readBean } from './http';
 import { Failure, say } from './output';
 import { markSeeded, seededDirectories } from './storage/seeded';
-import { sleep, until } from './waiting';
+import { awakeTime, sleep, until } from './waiting';
 import { WebHdfs } from './webhdfs';
 import { YarnApi } from './yarn-api';
 import { diagnoseDaemon } from '../forecast/diagnosis/daemon';
@@ -28,7 +29,7 @@ export async function awaitReadiness(spec: ReadySpec): Promise<void> {
   writeSiteFiles(Paths.clientConfiguration, spec.hadoopProperties);
   replaceFile(`${Paths.clientConfiguration}/spark-defaults.conf`, renderProperties(spec.sparkProperties));
   replaceFile(Paths.clusterInfo, JSON.stringify(spec.cluster));
-  await new Readiness(spec).wait();
+  await Promise.all([publishGroups(spec.cluster.users), new Readiness(spec).wait()]);
   say('The cluster is ready.');
 }
 
@@ -72,22 +73,22 @@ class Readiness {
   }
 
   private async watch(member: Member): Promise<never> {
-    for (let lastAlive = performance.now(); ; await sleep(this.started.has(member.hostname) ? 1000 : 100)) {
+    for (let lastAlive = awakeTime(); ; await sleep(this.started.has(member.hostname) ? 1000 : 100)) {
       const status = await statusOnceStarted(member.hostname);
-      if (status && status.state !== 'dead') lastAlive = performance.now();
+      if (status && status.state !== 'dead') lastAlive = awakeTime();
       if (status?.state === 'started' && !this.started.has(member.hostname)) {
         this.started.add(member.hostname);
         say(`${member.title} is up.`);
         this.starts.emit(member.hostname);
       }
-      if (performance.now() - lastAlive > (status ? DEAD_FOR_MS : SILENT_FOR_MS)) {
+      if (awakeTime() - lastAlive > (status ? DEAD_FOR_MS : SILENT_FOR_MS)) {
         throw this.failure(member, status?.ending ?? 'is not running', status);
       }
     }
   }
 
   private async timeOut(): Promise<never> {
-    await sleep(TIMEOUT_MS);
+    await until(async () => false, TIMEOUT_MS, 1000);
     const [[what, member]] = this.pending;
     throw this.failure(member, `kept the cluster waiting for ${what} for 5 minutes`, await statusOf(member.hostname));
   }
@@ -131,9 +132,8 @@ class Readiness {
     say(`Uploading ${SPARK_ARCHIVE}.`);
     const [local, draft] = [`${os.tmpdir()}/spark-libs.jar`, `${SPARK_ARCHIVE}._COPYING_`];
     await run(['spark-archive', 'pack', local]);
-    await hdfs.create(draft, fs.createReadStream(local, { highWaterMark: 1 << 20 }), { permission: '644' });
-    await hdfs.setAttribute(draft, FINGERPRINT, fingerprint);
-    await hdfs.replace(draft, SPARK_ARCHIVE);
+    const body = fs.createReadStream(local, { highWaterMark: 1 << 20 });
+    await hdfs.putWhole(SPARK_ARCHIVE, draft, body, { mode: '644', attribute: [FINGERPRINT, fingerprint] });
     fs.rmSync(local);
   }
 

@@ -1,23 +1,28 @@
-import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { posix } from 'node:path';
-import { listFolder, readClusterInfo, readJson, replaceFile } from './files';
+import { listFolder, readClusterInfo } from './files';
 import { Failure, say } from './output';
+import { UploadRecord } from './upload-record';
 import { WebHdfs } from './webhdfs';
-import { Paths } from '../protocol/paths';
+import { Paths, UPLOAD_SOURCE } from '../protocol/paths';
 import { UploadSpec } from '../protocol/specs';
 
-export const SOURCE = `${Paths.input}/source`;
+export const SOURCE = `${Paths.input}/${UPLOAD_SOURCE}`;
 
 /** Puts text, a file or a folder into HDFS. Each file appears whole. Files that others put beside them stay. */
 export async function upload(spec: UploadSpec): Promise<void> {
   const hdfs = new WebHdfs(readClusterInfo().nameNode);
-  const record = `${Paths.shared}/uploads/${createHash('sha256').update(spec.path).digest('hex')}.json`;
+  const record = new UploadRecord(hdfs, 'uploads', spec.path, spec.sharer);
   const entries = spec.content === undefined ? walk(SOURCE, spec.path) : new Map([[spec.path, undefined]]);
   const isFolder = (source?: string) => source !== undefined && fs.statSync(source).isDirectory();
 
+  const earlier = await record.read();
+  // Spark and MapReduce skip names that begin with a dot.
+  const draftIn = (folder: string) => posix.join(folder, `._COPYING_${record.id.slice(0, 16)}`);
+  // An upload that was killed outright could not remove its draft.
+  for (const folder of new Set(earlier.map(posix.dirname))) await hdfs.delete(draftIn(folder)).catch(() => {});
+
   // What the last upload to this path made, and this one does not, deepest first.
-  const earlier = readJson<string[]>(record) ?? [];
   for (const path of [...earlier].reverse()) {
     const status = await hdfs.status(path);
     const stays = entries.has(path) && isFolder(entries.get(path)) === (status?.type === 'DIRECTORY');
@@ -26,7 +31,7 @@ export async function upload(spec: UploadSpec): Promise<void> {
   // A folder that was there before, such as /tmp, keeps its owner and mode, and is never removed.
   const ours = new Set(earlier.filter((path) => entries.has(path)));
   for (const [path, source] of entries) if (!isFolder(source) || !(await hdfs.status(path))) ours.add(path);
-  replaceFile(record, JSON.stringify([...ours].sort()));
+  await record.write(ours);
 
   await makeParents(hdfs, posix.dirname(spec.path), spec);
   for (const [path, source] of entries) {
@@ -41,12 +46,10 @@ export async function upload(spec: UploadSpec): Promise<void> {
     if (isFolder(source)) {
       await hdfs.imposeDirectory({ path, owner: spec.owner, group: spec.group, mode: searchable(spec.mode) });
     } else {
-      // Spark and MapReduce skip names that begin with a dot.
-      const draft = posix.join(posix.dirname(path), `._COPYING_${posix.basename(record, '.json').slice(0, 16)}`);
       const body = source ? fs.createReadStream(source, { highWaterMark: 1 << 20 }) : spec.content!;
-      await hdfs.create(draft, body, { permission: spec.mode });
-      await hdfs.setOwner(draft, spec.owner, spec.group);
-      await hdfs.replace(draft, path);
+      await hdfs.putWhole(path, draftIn(posix.dirname(path)), body, spec).catch((error: Error) => {
+        throw new Failure({ cause: `HDFS did not take ${path}: ${error.message}`, fix: 'Mend that, and apply again.' });
+      });
     }
   }
   say(`${spec.path} is in HDFS.`);

@@ -1,10 +1,19 @@
 import { Readable } from 'node:stream';
 import { bodyOf, Reply, request } from './http';
+import { withCleanUpOnSignal } from './signals';
 import { HdfsDirectory } from '../protocol/specs';
 
 export interface FileStatus {
   readonly type: 'FILE' | 'DIRECTORY' | 'SYMLINK';
   readonly childrenNum: number;
+}
+
+export interface FileOptions {
+  /** In octal. */
+  readonly mode: string;
+  readonly owner?: string;
+  readonly group?: string;
+  readonly attribute?: [name: string, value: string];
 }
 
 /** HDFS as its superuser, over HTTP: a command would cost a JVM. */
@@ -28,9 +37,14 @@ export class WebHdfs {
     const draft = `${parent}/._${Math.random().toString(36).slice(2)}`;
     if (parent) await this.makeDirectory(parent);
     await this.makeDirectory(draft, mode);
-    await this.setOwner(draft, owner, group);
-    await this.call('PUT', draft, 'RENAME', { destination: path, renameoptions: 'NONE' });
-    await this.delete(draft);
+    try {
+      await this.setOwner(draft, owner, group);
+      const renamed = await this.call('PUT', draft, 'RENAME', { destination: path, renameoptions: 'NONE' });
+      // Another container may have made it in the meantime.
+      if (renamed.status >= 400 && !(await this.status(path))) bodyOf(renamed);
+    } finally {
+      await this.delete(draft);
+    }
   }
 
   /** Gives a directory this owner and mode, whether or not it is there. */
@@ -41,10 +55,30 @@ export class WebHdfs {
     await this.setMode(path, mode);
   }
 
-  public async create(path: string, body: string | Readable, parameters: Record<string, string>): Promise<void> {
-    const redirect = await this.call('PUT', path, 'CREATE', { overwrite: 'true', ...parameters });
+  /** A file's text, if the file is there. */
+  public async read(path: string): Promise<string | undefined> {
+    const redirect = await this.call('GET', path, 'OPEN');
+    if (redirect.status === 404) return undefined;
     bodyOf(redirect);
-    bodyOf(await request(redirect.location!, { method: 'PUT', body, contentType: 'application/octet-stream' }));
+    return bodyOf(await request(redirect.location!, {}));
+  }
+
+  /** Writes a file as `draft` and renames it, so that it appears whole. A failure or a signal leaves no draft. */
+  public async putWhole(path: string, draft: string, body: string | Readable, file: FileOptions): Promise<void> {
+    const discard = () => this.delete(draft).catch(() => {});
+    await withCleanUpOnSignal(discard, async () => {
+      try {
+        const redirect = await this.call('PUT', draft, 'CREATE', { overwrite: 'true', permission: file.mode });
+        bodyOf(redirect);
+        bodyOf(await request(redirect.location!, { method: 'PUT', body, contentType: 'application/octet-stream' }));
+        if (file.owner) await this.setOwner(draft, file.owner, file.group);
+        if (file.attribute) await this.setAttribute(draft, ...file.attribute);
+        bodyOf(await this.call('PUT', draft, 'RENAME', { destination: path, renameoptions: 'OVERWRITE' }));
+      } catch (error) {
+        await discard();
+        throw error;
+      }
+    });
   }
 
   public async setOwner(path: string, owner: string, group?: string): Promise<void> {
@@ -53,11 +87,6 @@ export class WebHdfs {
 
   public async setMode(path: string, mode: string): Promise<void> {
     bodyOf(await this.call('PUT', path, 'SETPERMISSION', { permission: mode }));
-  }
-
-  /** Puts a file in another's place in one step. */
-  public async replace(path: string, destination: string): Promise<void> {
-    bodyOf(await this.call('PUT', path, 'RENAME', { destination, renameoptions: 'OVERWRITE' }));
   }
 
   /** Removes a file or an empty directory, if it is there. */
@@ -72,7 +101,7 @@ export class WebHdfs {
     return attributes.find((attribute) => attribute.name === name)?.value.slice(1, -1);
   }
 
-  public async setAttribute(path: string, name: string, value: string): Promise<void> {
+  private async setAttribute(path: string, name: string, value: string): Promise<void> {
     const parameters = { 'xattr.name': name, 'xattr.value': `"${value}"`, flag: 'CREATE,REPLACE' };
     bodyOf(await this.call('PUT', path, 'SETXATTR', parameters));
   }

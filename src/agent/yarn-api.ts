@@ -3,7 +3,9 @@ import { until } from './waiting';
 import { ApplicationReport } from '../forecast/diagnosis/evidence';
 import { applicationsIn, NodeReport, nodesIn } from '../protocol/yarn-rest';
 
-export const UNFINISHED_STATES = ['NEW', 'NEW_SAVING', 'SUBMITTED', 'ACCEPTED', 'RUNNING'];
+const UNFINISHED_STATES = ['NEW', 'NEW_SAVING', 'SUBMITTED', 'ACCEPTED', 'RUNNING'];
+
+export const isUnfinished = ({ state }: ApplicationReport) => UNFINISHED_STATES.includes(state);
 
 /** The ResourceManager's REST API, as its administrator. */
 export class YarnApi {
@@ -14,15 +16,21 @@ export class YarnApi {
     return applicationsIn(await this.get('apps', query));
   }
 
-  public unfinished(query: Record<string, string> = {}): Promise<ApplicationReport[]> {
-    return this.applications({ ...query, states: UNFINISHED_STATES.join(',') });
+  /** There is none if the ResourceManager does not know the id. */
+  public async application(id: string): Promise<ApplicationReport | undefined> {
+    const reply = await request(this.address(`apps/${id}`), { user: 'yarn' });
+    return reply.status === 404 ? undefined : JSON.parse(bodyOf(reply)).app;
   }
 
-  /** Kills the applications with this tag, waits until they are gone, and returns their ids. */
-  public async killTagged(tag: string, reason: string): Promise<string[]> {
+  public unfinished(): Promise<ApplicationReport[]> {
+    return this.applications({ states: UNFINISHED_STATES.join(',') });
+  }
+
+  /** Kills the listed applications that still run, waits until they are gone, and returns their ids. */
+  public async killAll(list: () => Promise<ApplicationReport[]>, reason: string): Promise<string[]> {
     const killed = new Set<string>();
     await until(async () => {
-      const reports = await this.unfinished({ applicationTags: tag });
+      const reports = (await list()).filter(isUnfinished);
       for (const { id } of reports.filter((report) => !killed.has(report.id))) {
         const body = JSON.stringify({ state: 'KILLED', diagnostics: reason });
         const kill = { method: 'PUT', user: 'yarn', body, contentType: 'application/json' };

@@ -7,6 +7,7 @@ export interface Verdict {
   /** Whether a known state or test still has it, so that not even force removes it. */
   readonly isHeld: boolean;
   readonly reason: string;
+  readonly stateFile?: string;
 }
 
 /** A cluster is abandoned only on evidence. In doubt, it stays. */
@@ -15,7 +16,7 @@ export function judge(id: string, claims: Claim[], isRunning: boolean, hasLapsed
   const verdict = (isAbandoned: boolean, reason: string, isHeld = false) => ({ id, isAbandoned, isHeld, reason });
   const [held, dropped, moved] = [claim('held'), claim('dropped'), claim('moved')];
   if (hasLapsed || claim('orphaned')) return verdict(true, 'the test that started it is gone');
-  if (held) return verdict(false, `it belongs to ${held.stateFile}`, true);
+  if (held) return { ...verdict(false, `it belongs to ${held.stateFile}`, true), stateFile: held.stateFile };
   if (moved) return verdict(false, `its project may have moved from ${moved.stateFile}`);
   if (!dropped) return verdict(false, 'it was not started by spark-yarn on this machine');
   return isRunning

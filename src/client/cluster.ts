@@ -1,11 +1,13 @@
 import { asUser } from './as-user';
 import { ContainerState, docker, dockerError, listContainers } from './docker';
 import { ClientError, collect, complete, Completed } from './program';
-import { Session, Source } from './session';
+import { Carried, Session } from './session';
 import { ClusterAddress } from './state';
 import { DEFAULT_USER } from '../protocol/cluster-info';
 import { GATEWAY_ROLE } from '../protocol/labels';
 import { WebRequest } from '../protocol/session';
+
+const KILL_WAIT_MS = 30_000;
 
 export interface ExecOptions {
   /**
@@ -17,6 +19,9 @@ export interface ExecOptions {
   /** The command's standard input. */
   readonly input?: string | Buffer;
 }
+
+/** Bytes, or a local file. */
+export type Upload = Buffer | Pick<Carried, 'source' | 'size'>;
 
 /** A cluster in the engine. Everything goes through the Docker command, so the engine may be anywhere. */
 export class Cluster {
@@ -44,9 +49,10 @@ export class Cluster {
   }
 
   /** A daemon's reply. A refusal is thrown in the daemon's own words. */
-  public async web(request: Omit<WebRequest, 'action' | 'upload'>, upload?: Source): Promise<Buffer> {
-    const sources = new Map(upload === undefined ? [] : [['upload', upload]]);
-    const session = new Session(this.gateway, { ...request, action: 'web', upload: [...sources.keys()][0] }, sources);
+  public async web(request: Omit<WebRequest, 'action' | 'upload'>, upload?: Upload): Promise<Buffer> {
+    const content = Buffer.isBuffer(upload) ? { source: upload, size: upload.length } : upload;
+    const files = content ? [{ ...content, name: 'upload', executable: false }] : [];
+    const session = new Session(this.gateway, { ...request, action: 'web', upload: files[0]?.name }, files);
     const { status, bytes, stderr } = await collect(session.child);
     if (status === 0) return bytes;
     throw session.failure ?? dockerError(stderr);
@@ -63,8 +69,16 @@ export class Cluster {
       await docker('stop', ...jobs);
       await docker('rm', ...jobs);
     }
+    if (daemons.includes(this.gateway)) await this.killApplications();
     if (daemons.length > 0) await docker('stop', ...daemons);
     return running.length > 0;
+  }
+
+  /** The ResourceManager would start them again when it is resumed. A cluster that does not answer is still stopped. */
+  private async killApplications(): Promise<void> {
+    const { child } = new Session(this.gateway, { action: 'kill', reason: 'The cluster was stopped.' });
+    const timer = setTimeout(() => child.kill(), KILL_WAIT_MS);
+    await collect(child).finally(() => clearTimeout(timer));
   }
 }
 

@@ -34,24 +34,34 @@ export async function engineEnvironment(): Promise<NodeJS.ProcessEnv> {
 }
 
 export interface ContainerState {
+  readonly id: string;
   readonly cluster: string;
   readonly name: string;
   readonly role: string;
   /** `service` or `task`. */
   readonly kind: string;
   readonly isRunning: boolean;
+  readonly wasStarted: boolean;
+  /** Whether it has exited with status 0. */
+  readonly hasSucceeded: boolean;
 }
 
 export const ofCluster = (id?: string) => ['--filter', `label=${Labels.cluster}${id === undefined ? '' : `=${id}`}`];
 const label = (name: string) => `{{.Label "${name}"}}`;
 
 /** The containers of one cluster, or of all. */
-export async function listContainers(id?: string, ...filters: string[]): Promise<ContainerState[]> {
-  const format = [...[Labels.cluster, Labels.role, Labels.kind].map(label), '{{.Names}}', '{{.State}}'].join('\t');
+export async function listContainers(clusterId?: string, ...filters: string[]): Promise<ContainerState[]> {
+  const fields = ['{{.ID}}', '{{.Names}}', '{{.State}}', '{{.Status}}'];
+  const format = [...[Labels.cluster, Labels.role, Labels.kind].map(label), ...fields].join('\t');
   const narrowed = filters.flatMap((filter) => ['--filter', filter]);
-  return linesOf(await docker('ps', '--all', ...ofCluster(id), ...narrowed, '--format', format)).map((line) => {
-    const [cluster, role, kind, name, state] = line.split('\t');
-    return { cluster, role, kind, name, isRunning: ['running', 'paused', 'restarting'].includes(state) };
+  const lines = linesOf(
+    await docker('ps', '--all', '--no-trunc', ...ofCluster(clusterId), ...narrowed, '--format', format),
+  );
+  return lines.map((line) => {
+    const [cluster, role, kind, id, name, state, status] = line.split('\t');
+    const isRunning = ['running', 'paused', 'restarting'].includes(state);
+    const outcome = { isRunning, wasStarted: state !== 'created', hasSucceeded: status.startsWith('Exited (0)') };
+    return { id, cluster, role, kind, name, ...outcome };
   });
 }
 

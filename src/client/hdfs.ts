@@ -1,10 +1,10 @@
-import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { checkedUser } from './as-user';
-import { Cluster } from './cluster';
+import { Cluster, Upload } from './cluster';
 import { ClientError } from './program';
-import { Source } from './session';
 import { DEFAULT_USER } from '../protocol/cluster-info';
+import { requireHdfsNames } from '../protocol/hdfs-names';
+import { ExcludeOptions, SourceWalker } from '../protocol/local-source';
 
 export interface HdfsEntry {
   readonly name: string;
@@ -38,11 +38,15 @@ export class HdfsClient {
     await this.create(file, Buffer.from(content));
   }
 
-  /** Copies a local file, or a folder with all that is in it, to this path. */
-  public async upload(local: string, target: string): Promise<void> {
-    if (!fs.statSync(local).isDirectory()) return this.create(target, local);
-    await this.call('PUT', target, 'MKDIRS');
-    for (const name of fs.readdirSync(local)) await this.upload(path.join(local, name), `${target}/${name}`);
+  /** Copies a local file or a folder to this path. It warns of what it leaves out of a folder. */
+  public async upload(local: string, target: string, { exclude }: ExcludeOptions = {}): Promise<void> {
+    const walker = new SourceWalker(exclude);
+    const entries = walker.walk(this.absolute(target), local);
+    requireHdfsNames(entries);
+    for (const warning of walker.warnings) console.warn(`Warning: ${warning}`);
+    for (const entry of entries) {
+      await (entry.size === undefined ? this.call('PUT', entry.name, 'MKDIRS') : this.create(entry.name, entry));
+    }
   }
 
   /** A file's text. A folder gives that of its files in order, less those like `_SUCCESS`, as a job's output needs. */
@@ -91,7 +95,7 @@ export class HdfsClient {
     await this.call('DELETE', file, 'DELETE', { recursive: 'true' });
   }
 
-  private async create(file: string, source: Source): Promise<void> {
+  private async create(file: string, source: Upload): Promise<void> {
     await this.call('PUT', file, 'CREATE', { overwrite: 'true' }, source);
   }
 
@@ -100,7 +104,7 @@ export class HdfsClient {
     return path.posix.resolve(`/user/${this.user}`, file.replace(/^hdfs:(\/\/[^/]*)?/, ''));
   }
 
-  private call(method: string, file: string, op: string, query = {}, upload?: Source): Promise<Buffer> {
+  private call(method: string, file: string, op: string, query = {}, upload?: Upload): Promise<Buffer> {
     const resource = `/webhdfs/v1${this.absolute(file).split('/').map(encodeURIComponent).join('/')}`;
     return this.cluster.web(
       { daemon: 'nameNode', path: resource, method, user: this.user, query: { op, ...query } },

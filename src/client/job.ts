@@ -4,6 +4,7 @@ import { ClientError } from './program';
 import { newSessionId, Session } from './session';
 import { DEFAULT_USER } from '../protocol/cluster-info';
 import { JobFiles } from '../protocol/job-files';
+import { ExcludeOptions, SourceWalker } from '../protocol/local-source';
 import { sessionInput } from '../protocol/session';
 import { JobSpec } from '../protocol/specs';
 import { SparkApplication, SparkLanguage } from '../spark';
@@ -17,19 +18,21 @@ export function readSubmitArguments(args: string[], directory?: string): Submiss
   return readArguments(['--conf', 'spark.master=yarn', ...args], { directory });
 }
 
-export interface JobSettings {
+export interface JobSettings extends ExcludeOptions {
   readonly timeoutMs?: number;
   /** The command named no deploy mode, so the cluster's `spark-defaults.conf` decides. */
   readonly leavesModeOpen?: boolean;
 }
 
 /** Carries a job's files into the gateway and submits it there. The job is killed if this process goes away. */
-export function submitJob(cluster: Cluster, application: SparkApplication, { timeoutMs, leavesModeOpen }: JobSettings) {
+export function submitJob(cluster: Cluster, application: SparkApplication, settings: JobSettings) {
+  const { timeoutMs, leavesModeOpen } = settings;
   if (application.code.language === SparkLanguage.R) {
     throw new ClientError('The image has no R. Use Python, a JAR or SQL.');
   }
   const id = newSessionId();
-  const files = new JobFiles(sessionInput(id));
+  const walker = new SourceWalker(settings.exclude);
+  const files = new JobFiles(walker, sessionInput(id));
   const args = [...files.carryFor(application).submitArguments];
   if (leavesModeOpen) args.splice(args.indexOf('--deploy-mode'), 2);
   const job: JobSpec = {
@@ -42,5 +45,6 @@ export function submitJob(cluster: Cluster, application: SparkApplication, { tim
     timeoutMs,
     wait: true,
   };
-  return { key: job.key, session: new Session(cluster.gateway, { action: 'job', job }, files.sources, id) };
+  const session = new Session(cluster.gateway, { action: 'job', job }, files.entries, id);
+  return { key: job.key, session, warnings: walker.warnings };
 }

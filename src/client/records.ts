@@ -29,7 +29,6 @@ const recordsFolder = () =>
 const fileOf = (stateFile: string) =>
   path.join(recordsFolder(), `${createHash('sha256').update(stateFile).digest('hex').slice(0, 16)}.json`);
 const read = (file: string): StateRecord => JSON.parse(fs.readFileSync(file, 'utf8'));
-const idsIn = (file: string) => (fs.existsSync(file) ? new State(fs.readFileSync(file, 'utf8')).clusterIds : []);
 
 /** Without a record a cluster is never pruned, so a home that cannot be written to does no harm. */
 function attempt<T>(action: () => T): T | undefined {
@@ -41,7 +40,7 @@ function attempt<T>(action: () => T): T | undefined {
 }
 
 /** Notes the clusters that a state holds now, beside those that it held before. */
-export function recordState(stateFile: string, isOwnedByThisProcess = false): void {
+export function recordState(stateFile: string, clusterIds: string[], isOwnedByThisProcess = false): void {
   attempt(() => {
     const file = fileOf(stateFile);
     const earlier = attempt(() => read(file));
@@ -51,7 +50,7 @@ export function recordState(stateFile: string, isOwnedByThisProcess = false): vo
       // This is another project in an earlier one's place.
       fs.renameSync(file, `${file}.${Date.now()}`);
     }
-    const ids = [...new Set([...((fs.existsSync(anchor) && earlier?.ids) || []), ...idsIn(stateFile)])];
+    const ids = [...new Set([...((fs.existsSync(anchor) && earlier?.ids) || []), ...clusterIds])];
     fs.appendFileSync(file, '');
     fs.rmSync(anchor, { force: true });
     attempt(() => fs.linkSync(file, anchor));
@@ -79,7 +78,9 @@ export function readClaims(): Claim[] {
 
 function claimsOf(file: string): Claim[] {
   const { stateFile, ids, owner, anchor } = read(file);
-  const held = idsIn(stateFile);
+  const state = new State(fs.existsSync(stateFile) ? fs.readFileSync(stateFile, 'utf8') : '');
+  // An encrypted state may still hold all that it ever did.
+  const held = state.isEncrypted ? ids : state.clusterIds;
   const { ino, nlink } = fs.statSync(file);
   const isAnchored = !!anchor && fs.statSync(anchor, { throwIfNoEntry: false })?.ino === ino;
   const standingOf = (id: string): Claim['standing'] => {

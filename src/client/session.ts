@@ -1,16 +1,16 @@
 import { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import * as fs from 'node:fs';
-import * as path from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { ClientError, start } from './program';
+import { LocalEntry } from '../protocol/local-source';
 import { Paths } from '../protocol/paths';
-import { CarriedEntry, LET_GO, SessionHeader, SessionRequest } from '../protocol/session';
+import { LET_GO, SessionHeader, SessionRequest } from '../protocol/session';
 
 export const newSessionId = () => randomBytes(6).toString('hex');
 
-/** A local path, or the bytes themselves. */
-export type Source = string | Buffer;
+/** A file or a folder to send. Its source is a local path, or the bytes themselves. */
+export type Carried = Omit<LocalEntry, 'source'> & { readonly source: string | Buffer };
 
 /** One request to the agent in a cluster's gateway. It needs no published port. */
 export class Session {
@@ -19,16 +19,15 @@ export class Session {
   public failure?: Error;
   private readonly sent: Promise<void>;
 
-  constructor(gateway: string, request: SessionRequest, sources = new Map<string, Source>(), id = newSessionId()) {
-    const files = [...sources].flatMap(([name, source]) => walk(name, source));
-    const header: SessionHeader = { id, request, entries: files.map(({ entry }) => entry) };
+  constructor(gateway: string, request: SessionRequest, files: Carried[] = [], id = newSessionId()) {
+    const header: SessionHeader = { id, request, entries: files.map(({ source: _, ...entry }) => entry) };
     this.child = start(['docker', 'exec', '--interactive', gateway, 'node', Paths.agent, 'session'], {
       shielded: true,
     });
     const stream = async function* (session: Session) {
       yield `${JSON.stringify(header)}\n`;
       try {
-        for (const { entry, source } of files) yield* contentOf(entry, source);
+        for (const file of files) yield* contentOf(file);
       } catch (error) {
         session.failure = new ClientError((error as Error).message);
         session.cancel();
@@ -50,16 +49,7 @@ export class Session {
   }
 }
 
-function walk(name: string, source: Source): { entry: CarriedEntry; source: Source }[] {
-  if (typeof source !== 'string') return [{ entry: { name, size: source.length }, source }];
-  const stats = fs.statSync(source);
-  if (stats.isFile()) return [{ entry: { name, size: stats.size, executable: (stats.mode & 0o100) !== 0 }, source }];
-  if (!stats.isDirectory()) throw new ClientError(`${source} is neither a file nor a folder.`);
-  const children = fs.readdirSync(source).flatMap((child) => walk(`${name}/${child}`, path.join(source, child)));
-  return [{ entry: { name }, source }, ...children];
-}
-
-async function* contentOf({ size }: CarriedEntry, source: Source): AsyncGenerator<Buffer> {
+async function* contentOf({ size, source }: Carried): AsyncGenerator<Buffer> {
   if (!size) return;
   if (typeof source !== 'string') return yield source;
   const stream = fs.createReadStream(source, { end: size - 1, highWaterMark: 1 << 20 });

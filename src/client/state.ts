@@ -1,4 +1,5 @@
 import { CONNECT_ROLE, GATEWAY_ROLE, Labels } from '../protocol/labels';
+import { Paths } from '../protocol/paths';
 
 interface Attributes {
   readonly id?: string;
@@ -6,12 +7,29 @@ interface Attributes {
   readonly hostname?: string;
   readonly labels?: { label: string; value: string }[];
   readonly ports?: { external: number }[];
-  readonly triggers_replace?: { value?: unknown[] };
+  readonly volumes?: { container_path: string; volume_name: string }[];
+  readonly keep_locally?: boolean;
+  readonly input?: { value?: Record<string, string> } | null;
+  readonly triggers_replace?: { value?: unknown[] } | null;
 }
 
 interface StateFile {
+  readonly encrypted_data?: string;
   readonly outputs?: Record<string, { value: unknown; sensitive?: boolean }>;
-  readonly resources?: { mode: string; type: string; name: string; instances: { attributes: Attributes }[] }[];
+  readonly resources?: {
+    module?: string;
+    mode: string;
+    type: string;
+    name: string;
+    instances: { index_key?: string | number; status?: string; attributes: Attributes }[];
+  }[];
+}
+
+interface Resource {
+  readonly address: string;
+  readonly type: string;
+  readonly isTainted: boolean;
+  readonly attributes: Attributes;
 }
 
 /** A cluster that an apply got as far as making a gateway for. */
@@ -30,19 +48,35 @@ export interface DockerObject {
   readonly address: string;
 }
 
+/** A volume whose removal would delete a cluster's HDFS, with its buckets and its catalog. */
+export interface DataVolume {
+  readonly address: string;
+  readonly name: string;
+  /** The cluster's construct path below its stack. */
+  readonly clusterPath: string;
+}
+
 const labelOf = ({ labels }: Attributes, name: string) => labels?.find?.(({ label }) => label === name)?.value;
 
 /** What a Terraform state says of its clusters. Reading the file is far quicker than asking Terraform. */
 export class State {
   public readonly outputs: NonNullable<StateFile['outputs']>;
-  private readonly resources: { type: string; name: string; attributes: Attributes }[];
+  /** Only OpenTofu can read such a state, and here it looks empty. */
+  public readonly isEncrypted: boolean;
+  private readonly resources: Resource[];
 
   constructor(text: string) {
-    const { outputs = {}, resources = [] }: StateFile = JSON.parse(text.trim() || '{}');
+    const { outputs = {}, resources = [], encrypted_data: encrypted }: StateFile = JSON.parse(text.trim() || '{}');
     this.outputs = outputs;
+    this.isEncrypted = encrypted !== undefined;
     this.resources = resources
       .filter(({ mode }) => mode === 'managed')
-      .flatMap(({ type, name, instances }) => instances.map(({ attributes }) => ({ type, name, attributes })));
+      .flatMap(({ module, type, name, instances }) =>
+        instances.map(({ index_key: key, status, attributes }) => {
+          const address = `${module ? `${module}.` : ''}${type}.${name}${key === undefined ? '' : `[${JSON.stringify(key)}]`}`;
+          return { address, type, isTainted: status === 'tainted', attributes };
+        }),
+      );
   }
 
   public get isEmpty(): boolean {
@@ -51,52 +85,108 @@ export class State {
 
   /** An id is recorded before anything that carries it is made. */
   public get clusterIds(): string[] {
-    return this.own(IDENTITY).map(({ attributes }) => attributes.id!.slice(0, 8));
+    return this.resources.filter(isIdentity).map(idOf);
   }
 
   public get clusters(): ClusterAddress[] {
-    const withRole = (role: string) =>
-      this.resources.map(({ attributes }) => attributes).filter((each) => labelOf(each, Labels.role) === role);
     const url = (scheme: string, container?: Attributes) =>
       container?.ports?.[0] && `${scheme}://127.0.0.1:${container.ports[0].external}`;
-    return withRole(GATEWAY_ROLE).map((gateway) => {
+    return this.withRole(GATEWAY_ROLE).map(({ attributes: gateway }) => {
       const id = labelOf(gateway, Labels.cluster)!;
-      const connect = withRole(CONNECT_ROLE).find((each) => labelOf(each, Labels.cluster) === id);
+      const [connect] = this.withRole(CONNECT_ROLE, id);
       const label = gateway.hostname!.slice(0, -`-${GATEWAY_ROLE}`.length);
-      return { id, label, webUrl: url('http', gateway), connectUrl: url('sc', connect) };
+      return { id, label, webUrl: url('http', gateway), connectUrl: url('sc', connect?.attributes) };
     });
   }
 
   /** The images that Terraform believes it has built, by the address of the build. */
   public get builds(): { address: string; image: string }[] {
-    return this.own(IMAGE_BUILD).map(({ type, name, attributes }) => ({
-      address: `${type}.${name}`,
-      image: String(attributes.triggers_replace?.value?.[0]),
-    }));
+    return this.resources
+      .filter(isBuild)
+      .map(({ address, attributes }) => ({ address, image: String(attributes.triggers_replace?.value?.[0]) }));
   }
 
   public get networksAndVolumes(): DockerObject[] {
     return (['network', 'volume'] as const).flatMap((kind) =>
-      this.resources
-        .filter(({ type, attributes }) => type === `docker_${kind}` && labelOf(attributes, Labels.cluster))
-        .map(({ type, name, attributes }) => ({ kind, name: attributes.name!, address: `${type}.${name}` })),
+      this.labelled(`docker_${kind}`).map(({ address, attributes }) => ({ kind, name: attributes.name!, address })),
     );
   }
 
-  /** Whether it holds something that removing by label would leave behind. */
+  public get containers(): { id: string; address: string; isTainted: boolean }[] {
+    return this.labelled('docker_container').map(({ attributes, ...rest }) => ({ ...rest, id: attributes.id! }));
+  }
+
+  /** Under `hdfs.keepDataAs`, the NameNode has another volume, and the cluster's own is empty. */
+  public get dataVolumes(): DataVolume[] {
+    return this.withRole('hdfs').flatMap(({ address, attributes }) => {
+      const [id, name] = [labelOf(attributes, Labels.cluster)!, attributes.name!];
+      const mounts = this.withRole('namenode', id)[0]?.attributes.volumes ?? [];
+      if (mounts.some((mount) => mount.container_path === Paths.hdfs && mount.volume_name !== name)) return [];
+      const identity = this.resources.find((resource) => isIdentity(resource) && idOf(resource) === id);
+      return [{ address, name, clusterPath: identity ? pathOf(identity) : id }];
+    });
+  }
+
+  /** The addresses of what this library's constructs have made: clusters, with their jobs and files. */
+  public get ownAddresses(): string[] {
+    const prefixes = this.resources.filter(isIdentity).map(prefixOf);
+    const isImage = ({ address, type, attributes }: Resource) =>
+      type === 'docker_image' &&
+      attributes.keep_locally &&
+      (attributes.name?.startsWith(REPOSITORY)
+        ? /Image_[\dA-F]{8}$/.test(address)
+        : prefixes.some((prefix) => address.slice(0, -8) === `docker_image.${prefix}Image_`));
+    const isOwn = (resource: Resource) =>
+      resource.type === 'terraform_data'
+        ? isIdentity(resource) ||
+          isBuild(resource) ||
+          /Hdfs_LastKeptVolume_[\dA-F]{8}$/.test(resource.address) ||
+          resource.attributes.input?.value?.[Labels.cluster]
+        : isImage(resource) || (resource.type.startsWith('docker_') && labelOf(resource.attributes, Labels.cluster));
+    return [...new Set(this.resources.filter(isOwn).map(({ address }) => address))];
+  }
+
+  /** Whether it holds something of the user's own. */
   public get hasOtherResources(): boolean {
-    return this.resources.some(
-      ({ type, attributes }) =>
-        !['terraform_data', 'docker_image'].includes(type) && !labelOf(attributes, Labels.cluster),
-    );
+    const own = new Set(this.ownAddresses);
+    return this.resources.some(({ address }) => !own.has(address));
   }
 
-  private own(pattern: RegExp) {
-    return this.resources.filter(({ type, name }) => type === 'terraform_data' && pattern.test(name));
+  private labelled(type: string): Resource[] {
+    return this.resources.filter((resource) => resource.type === type && labelOf(resource.attributes, Labels.cluster));
+  }
+
+  private withRole(role: string, cluster?: string): Resource[] {
+    return this.resources.filter(
+      ({ attributes }) =>
+        labelOf(attributes, Labels.role) === role && (!cluster || labelOf(attributes, Labels.cluster) === cluster),
+    );
   }
 }
 
-/** The name of the resource that gives a cluster its id. */
-export const IDENTITY = /_Identity_[\dA-F]{8}$/;
+/** The name of the resource that gives a cluster its id. cdktf leaves an id of `Default` out of the names. */
+export const IDENTITY = /Identity_[\dA-F]{8}$/;
 /** The name of the resource that builds a cluster's image. */
-export const IMAGE_BUILD = /_Image_Build_[\dA-F]{8}$/;
+export const IMAGE_BUILD = /Image_Build_[\dA-F]{8}$/;
+const REPOSITORY = 'cdktf-spark-yarn:';
+
+const idOf = ({ attributes }: Resource) => attributes.id!.slice(0, 8);
+const prefixOf = ({ address }: Resource) => address.replace('terraform_data.', '').replace(IDENTITY, '');
+
+/** In a state of format 1, an identity holds nothing but its id. */
+function isIdentity({ address, attributes: { input, triggers_replace: triggers } }: Resource): boolean {
+  if (!address.startsWith('terraform_data.')) return false;
+  return input ? input.value?.[Labels.path] !== undefined : !triggers && IDENTITY.test(address);
+}
+
+function pathOf(identity: Resource): string {
+  return (
+    identity.attributes.input?.value?.[Labels.path] ??
+    (prefixOf(identity).slice(0, -1).replaceAll('_', '/') || 'Default')
+  );
+}
+
+function isBuild({ address, type, attributes }: Resource): boolean {
+  const image = String(attributes.triggers_replace?.value?.[0]);
+  return type === 'terraform_data' && IMAGE_BUILD.test(address) && image.startsWith(REPOSITORY);
+}

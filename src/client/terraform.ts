@@ -2,8 +2,8 @@ import { ChildProcess } from 'node:child_process';
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { engineEnvironment } from './docker';
-import { ClientError, collect, complete, eachLine, isOnPath, start } from './program';
-import { State } from './state';
+import { ClientError, collect, eachLine, isOnPath, start } from './program';
+import { IDENTITY, State } from './state';
 
 const NO_TERRAFORM =
   'Neither terraform nor tofu is on the PATH. Install Terraform 1.4 or later, or OpenTofu. ' +
@@ -29,7 +29,8 @@ export interface TerraformResult extends CommandResult {
 
 /** The parts of a `cdk.tf.json` that are read here. */
 export interface Configuration {
-  readonly terraform?: { readonly backend?: { readonly local?: { readonly path?: string } } };
+  readonly terraform?: { readonly backend?: { readonly local?: { readonly path?: string } }; readonly cloud?: unknown };
+  readonly moved?: { readonly from: string; readonly to: string }[];
   readonly module?: unknown;
   readonly variable?: Record<string, unknown>;
   readonly resource?: Record<string, Record<string, Record<string, unknown>>>;
@@ -54,27 +55,35 @@ export class Terraform {
     return JSON.parse(readIfThere(path.join(this.folder, 'cdk.tf.json')) || '{}');
   }
 
+  public get declaresCluster(): boolean {
+    return Object.keys(this.configuration.resource?.terraform_data ?? {}).some((name) => IDENTITY.test(name));
+  }
+
   /** There is none with a remote backend or a workspace. */
   public get stateFile(): string | undefined {
-    const { backend = { local: {} } } = this.configuration.terraform ?? {};
+    const { cloud, backend = cloud ? {} : { local: {} } } = this.configuration.terraform ?? {};
     const workspace = process.env.TF_WORKSPACE || readIfThere(path.join(this.folder, '.terraform', 'environment'));
     if (!backend.local || !['', 'default'].includes(workspace.trim())) return undefined;
     return path.resolve(this.folder, backend.local.path ?? 'terraform.tfstate');
   }
 
   public get binary(): string {
-    // Terraform cannot find the providers of a state that OpenTofu wrote.
+    // Terraform cannot find the providers of a state that OpenTofu wrote, or read one that it encrypted.
     const order = () =>
-      /"provider\[\\"[\w.]*opentofu/.test(readIfThere(this.stateFile)) ? ['tofu', 'terraform'] : undefined;
+      /"provider\[\\"[\w.]*opentofu|"encrypted_data":/.test(readIfThere(this.stateFile))
+        ? ['tofu', 'terraform']
+        : undefined;
     const binary = this.options.binary ?? findTerraform(order());
     if (!binary) throw new ClientError(NO_TERRAFORM);
     return binary;
   }
 
+  /** There is none if only Terraform can read it. */
   public localState(): State | undefined {
     const file = this.stateFile;
     try {
-      return file === undefined ? undefined : new State(readIfThere(file));
+      const state = file === undefined ? undefined : new State(readIfThere(file));
+      return state?.isEncrypted ? undefined : state;
     } catch {
       throw new ClientError(`${file} is not a Terraform state. The one before it may be in ${file}.backup.`);
     }
@@ -124,14 +133,5 @@ export class Terraform {
     // The default is a backup with a new name each time, which nothing would clean up.
     const backup = this.stateFile ? [`-backup=${this.stateFile}.backup`] : [];
     await this.succeed(['state', 'rm', ...backup, ...addresses]);
-  }
-
-  /** The arguments that make an apply build again an image that has since been removed from the engine. */
-  public async rebuildArguments(): Promise<string[]> {
-    const replacements = (await this.state()).builds.map(async ({ address, image }) => {
-      const { status } = await complete(['docker', 'image', 'inspect', '--format', '.', image]);
-      return status === 0 ? [] : [`-replace=${address}`];
-    });
-    return (await Promise.all(replacements)).flat();
   }
 }

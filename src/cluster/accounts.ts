@@ -3,10 +3,11 @@ import { ClusterContext } from './cluster-context';
 import { ClusterUser } from './options';
 import { PropsCheck } from './props-check';
 import { DEFAULT_USER, Properties } from '../protocol/cluster-info';
+import { GROUPS_CACHE_SECONDS } from '../protocol/specs';
 
-const DAEMON_USERS = { hdfs: ['hadoop'], yarn: ['hadoop'], mapred: ['hadoop'] };
+const BUILT_IN_USERS = { 'dr.who': '', hdfs: 'hadoop', mapred: 'hadoop', yarn: 'hadoop' };
 
-/** The cluster's users and their groups. Hadoop takes them from its configuration, not from the operating system. */
+/** The cluster's users and their groups. The containers have no such accounts. */
 export class Accounts {
   public readonly groupsByUser: Record<string, string[]>;
 
@@ -22,10 +23,17 @@ export class Accounts {
     context.hadoopProperties['hadoop.security.group.mapping'] = 'org.apache.hadoop.security.NullGroupsMapping';
   }
 
-  /** For the daemons that look groups up. */
+  /**
+   * For the daemons that look groups up. Hadoop reads a static mapping only at its start, so they ask the agent's `id`
+   * command for the declared users, and a new user restarts nothing.
+   */
   public get properties(): Properties {
-    const users = Object.entries<string[]>({ 'dr.who': [], ...DAEMON_USERS, ...this.groupsByUser });
-    const mapping = users.map(([name, groups]) => `${name}=${groups.join(',')}`);
-    return { 'hadoop.user.group.static.mapping.overrides': mapping.sort().join(';') };
+    const builtIn = Object.entries(BUILT_IN_USERS).filter(([name]) => !Object.hasOwn(this.groupsByUser, name));
+    return {
+      'hadoop.user.group.static.mapping.overrides': builtIn.map(([name, group]) => `${name}=${group}`).join(';'),
+      'hadoop.security.group.mapping': 'org.apache.hadoop.security.ShellBasedUnixGroupsMapping',
+      'hadoop.security.groups.cache.secs': `${GROUPS_CACHE_SECONDS}`,
+      'hadoop.security.groups.negative-cache.secs': `${GROUPS_CACHE_SECONDS}`,
+    };
   }
 }

@@ -1,5 +1,5 @@
 import { TerraformResource } from 'cdktf';
-import { Construct } from 'constructs';
+import { Construct, IConstruct } from 'constructs';
 import { ClusterImage } from './cluster-image';
 import { ClusterImageOptions } from './image-options';
 import { labelOf } from './names';
@@ -30,11 +30,14 @@ export interface MemberProps extends Pick<ServiceProps, 'role' | 'user' | 'after
   readonly title: string;
   readonly webPorts?: number[];
   readonly volumes?: Record<string, string>;
+  /** Further host names. */
+  readonly aliases?: string[];
 }
 
 export interface DaemonProps extends MemberProps, Pick<DaemonSpec, 'arguments' | 'startedWhen' | 'stoppedWhen'> {
   readonly command?: DaemonSpec['command'];
   readonly onDemand?: DaemonSpec['onDemand'];
+  readonly looksUpGroups?: boolean;
   /** The roles that the daemon connects to as it starts. */
   readonly peers?: string[];
   readonly environment?: Properties;
@@ -87,6 +90,8 @@ export class ClusterContext {
   public readonly afterSeeds: TerraformResource[] = [];
   /** Each gives its upload, if that needs nothing but the cluster. */
   public readonly seeds: (() => TerraformResource[])[] = [];
+  /** The cluster's jobs and files. */
+  public readonly steps: IConstruct[] = [];
   /** Applies to the containers that are declared after it is set. */
   public additionsFor?: (role: string) => Additions;
 
@@ -143,7 +148,8 @@ export class ClusterContext {
     const added = this.additionsFor?.(role).after;
     const after = added ? () => [...added, ...(props.after?.() ?? [])] : props.after;
     const container = this.containerProps(role, user, volumes);
-    const service = new Service(scope, id, { ...container, after, graceSeconds, publish, spec });
+    const network = { ...container.network!, aliases: props.aliases };
+    const service = new Service(scope, id, { ...container, network, after, graceSeconds, publish, spec });
     this.members.push({ title, hostname: this.hostname(role), containerName: service.name, webPorts, service });
     return service;
   }
@@ -170,6 +176,7 @@ export class ClusterContext {
       startedWhen: props.startedWhen,
       stoppedWhen: props.stoppedWhen,
       onDemand: props.onDemand,
+      looksUpGroups: props.looksUpGroups,
     }));
   }
 }

@@ -4,6 +4,7 @@ import { Aspects } from 'cdktf';
 import { Construct } from 'constructs';
 import { ClusterImageOptions, HadoopVersion, SparkVersion } from './image-options';
 import { PropsCheck } from './props-check';
+import { walkerFor } from './source-walker';
 import { Asset } from '../docker/asset';
 import { AGENT_BUNDLE, PACKAGE_ROOT } from '../docker/engine';
 import { Image } from '../docker/image';
@@ -60,6 +61,16 @@ export class ClusterImage extends Construct {
     const baseImage = this.check.known('baseImage', options.baseImage ?? 'debian:bookworm-slim');
     this.imageName('baseImage', baseImage);
     Aspects.of(this).add({ visit: (node) => node === this && this.addDockerfile(baseImage) });
+  }
+
+  /** What the user has chosen of the image. Unlike the tag, it stays the same when this library changes. */
+  public choices(): string {
+    const { hadoopVersion, sparkVersion, pipPackages, debianPackages, mavenJars, files, baseImage, prebuilt } =
+      this.options;
+    const releases = [hadoopVersion, sparkVersion].map((version) => version?.split('.', 2));
+    const local = this.context?.digestOf((name) => /^(jars|files)\//.test(name));
+    const targets = Object.keys(files ?? {}).sort();
+    return JSON.stringify([releases, pipPackages, debianPackages, mavenJars, targets, local, baseImage, prebuilt]);
   }
 
   /** Adds a command to the stage that has Maven and pip. What it leaves under `/added` is copied to `/opt`. */
@@ -158,10 +169,12 @@ export class ClusterImage extends Construct {
       context.addPath(`jars/${path.basename(jar)}`, this.check.existing('jars', jar));
     }
     if (jars.length > 0) this.addStep('COPY jars/ /opt/spark/jars/');
+    const walker = walkerFor(this, this.options.exclude);
     const advice = 'Use an absolute path in the image, without quotes, backslashes or "$".';
     each('a key of files', Object.keys(files).sort(), /^\/[^"'$\\\n\r]+$/, advice).forEach((target, index) => {
       const name = `files/${index}`;
-      context.addPath(name, this.check.existing(`files["${target}"]`, files[target]));
+      const source = this.check.existing(`files["${target}"]`, files[target]);
+      context.addEntries(this.check.attempt(() => walker.walk(name, source)));
       const intoFolder = target.endsWith('/') && fs.statSync(files[target]).isFile();
       this.addStep(`COPY ${JSON.stringify([name, intoFolder ? target + path.basename(files[target]) : target])}`);
     });

@@ -12,6 +12,11 @@ import { Paths, SPARK_ARCHIVE } from '../protocol/paths';
 export const NAMENODE = 'namenode';
 export const WAREHOUSE = '/user/hive/warehouse';
 
+export interface HdfsProps extends HdfsOptions {
+  /** What the host names began with before the cluster was moved. */
+  readonly formerLabel?: string;
+}
+
 /** The NameNode and the DataNodes, with their folders on one volume so that blocks can be handed over. */
 export class Hdfs extends Construct {
   public readonly dataNodes: number;
@@ -25,7 +30,7 @@ export class Hdfs extends Construct {
     id: string,
     private readonly context: ClusterContext,
     accounts: Accounts,
-    options: HdfsOptions,
+    options: HdfsProps,
   ) {
     super(scope, id);
     const check = new PropsCheck(this);
@@ -53,6 +58,9 @@ export class Hdfs extends Construct {
       arguments: ['hdfs', 'namenode'],
       startedWhen: 'NameNode RPC up at',
       webPorts: [9870],
+      // Table formats such as Iceberg store whole addresses.
+      aliases: options.formerLabel ? [`${options.formerLabel}-${NAMENODE}`] : [],
+      looksUpGroups: true,
       properties: {
         ...allDataNodes,
         ...accounts.properties,
@@ -102,6 +110,8 @@ export class Hdfs extends Construct {
       ...(options.blockSize && { 'dfs.blocksize': `${check.mebibytes('blockSize', options.blockSize)}m` }),
       ...context.tuning({
         'dfs.heartbeat.interval': '1s',
+        // A DataNode is dead after twice this and ten heartbeats, which so stays at Hadoop's 630 seconds.
+        'dfs.namenode.heartbeat.recheck-interval': '310000',
         'dfs.client.block.write.locateFollowingBlock.initial.delay.ms': '10',
         'dfs.client.block.write.locateFollowingBlock.retries': '12',
       }),

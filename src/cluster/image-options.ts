@@ -73,6 +73,12 @@ export interface ClusterImageOptions {
    */
   readonly files?: Record<string, string>;
   /**
+   * What to leave out of each folder in `files`, as lines of a `.gitignore` file at its top.
+   *
+   * @default - only Terraform's state and variable files, `.env` files, `.git` and this tool's own output
+   */
+  readonly exclude?: string[];
+  /**
    * The image to build on. Its `apt` must offer `openjdk-17-jre-headless` and Node 18 or later.
    *
    * @default "debian:bookworm-slim"

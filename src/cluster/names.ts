@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { TerraformStack } from 'cdktf';
 import { IConstruct } from 'constructs';
+import { pathInStack } from '../docker/namespace';
 
 /**
  * A part of a host name for any text, at most 23 characters long so that two and a role fit in 63. Text that matches
@@ -18,6 +18,7 @@ export function labelFor(text: string, plain: RegExp): string {
 
 /** The label of a construct, distinct in its stack: `Cluster` gives `cluster`. */
 export function labelOf(construct: IConstruct): string {
-  const below = construct.node.scopes.slice(TerraformStack.of(construct).node.scopes.length);
-  return labelFor(below.map((scope) => scope.node.id).join('/'), /^[A-Z][a-z0-9]{0,15}$/);
+  return labelOfPath(pathInStack(construct));
 }
+
+export const labelOfPath = (ids: string[]) => labelFor(ids.join('/'), /^[A-Z][a-z0-9]{0,15}$/);

@@ -75,6 +75,7 @@ export class ResourceManager extends Construct {
       peers: [NAMENODE],
       startedWhen: 'Transitioned to active state',
       webPorts: [8088],
+      looksUpGroups: true,
       webFilters: ['org.apache.hadoop.yarn.server.security.http.RMAuthenticationFilterInitializer'],
       after: () => [queues.resource],
       properties: {
@@ -86,8 +87,6 @@ export class ResourceManager extends Construct {
         'yarn.node-labels.fs-store.root-dir': `file://${Paths.resourceManager}/labels`,
         // For this long after a start, a request that fits no node would be accepted and hang.
         'yarn.resourcemanager.work-preserving-recovery.scheduling-wait-ms': '0',
-        // Hadoop counts a dead node as capacity for ten minutes.
-        'yarn.nm.liveness-monitor.expiry-interval-ms': '30000',
         ...context.tuning({
           'yarn.resourcemanager.nodemanagers.heartbeat-interval-ms': '500',
           // An idle cluster's time goes on waking: Hadoop 3.5 looks for work every 5 ms, and has 50 handlers for each port.
@@ -135,8 +134,6 @@ export class ResourceManager extends Construct {
     const { context } = this;
     Object.assign(context.hadoopProperties, {
       'yarn.resourcemanager.hostname': hostname,
-      // An ApplicationMaster that vanished with a stopped cluster would hold its queue's share for 15 minutes.
-      'yarn.am.liveness-monitor.expiry-interval-ms': '120000',
       'yarn.application.classpath': '$HADOOP_CONF_DIR',
       'yarn.log-aggregation-enable': 'true',
       'yarn.log-aggregation.retain-seconds': `${Duration.days(7).toSeconds()}`,

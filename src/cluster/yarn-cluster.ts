@@ -8,6 +8,8 @@ import { HistoryServers } from './history-servers';
 import { HiveMetastore } from './hive-metastore';
 import { ClusterImageOptions } from './image-options';
 import { Kerberos } from './kerberos';
+import { formerPathOf, Move } from './move';
+import { labelOfPath } from './names';
 import { NodeManagerGroup } from './node-manager-group';
 import {
   ClusterUser,
@@ -89,6 +91,13 @@ export interface YarnClusterProps {
    * @default true
    */
   readonly tuning?: boolean;
+  /**
+   * The cluster's earlier path below the stack, such as `Cluster`, after you have changed its id or moved it into
+   * another construct. It keeps its data, and jobs and files that moved with it do not run again.
+   *
+   * @default - a cluster with another path is another cluster
+   */
+  readonly movedFrom?: string;
 }
 
 /** HDFS and YARN in Docker, ready for Spark. */
@@ -139,7 +148,10 @@ export class YarnCluster extends Construct {
 
     const accounts = new Accounts(this, context, props.users ?? {});
     this._kerberos = props.kerberos && new Kerberos(this, 'Kerberos', context, accounts, props.kerberos);
-    const hdfs = new Hdfs(this, 'Hdfs', context, accounts, props.hdfs ?? {});
+    const formerPath = props.movedFrom === undefined ? undefined : formerPathOf(this, props.movedFrom);
+    if (formerPath) new Move(this, formerPath, context.steps);
+    const formerLabel = formerPath && labelOfPath(formerPath);
+    const hdfs = new Hdfs(this, 'Hdfs', context, accounts, { ...props.hdfs, formerLabel });
     const yarn = { accounts, scheduler: this.scheduler, groups: this.groups };
     const options = props.resourceManager ?? {};
     const resourceManager = new ResourceManager(this, 'ResourceManager', context, { ...yarn, options });

@@ -4,8 +4,11 @@ import * as path from 'node:path';
 import { ISynthesisSession, Lazy, TerraformStack } from 'cdktf';
 import { addCustomSynthesis } from 'cdktf/lib/synthesize/synthesizer';
 import { Construct } from 'constructs';
+import { LocalEntry, SourceWalker } from '../protocol/local-source';
 
-type Entry = { readonly executable: boolean } & ({ text: string } | { source: string } | { folder: true });
+type Entry = { readonly executable: boolean; digest?: string } & (
+  { text: string } | { source: string } | { folder: true }
+);
 
 /**
  * A folder in the stack's output, gathered from files, folders and text.
@@ -30,29 +33,31 @@ export class Asset extends Construct {
     this.add(name, { text, executable: false });
   }
 
-  /** Adds a file, or a folder with all that is in it. Links are followed. */
+  /** Adds a file or a folder of this library's own. */
   public addPath(name: string, source: string): void {
-    const stats = fs.statSync(source);
-    if (stats.isFile()) return this.add(name, { source: path.resolve(source), executable: (stats.mode & 0o100) !== 0 });
-    if (!stats.isDirectory()) throw new Error(`${this.node.path}: ${source} is neither a file nor a folder.`);
-    this.add(name, { folder: true, executable: true });
-    for (const child of fs.readdirSync(source)) {
-      // Both are rewritten by merely running the project, and would run a job again.
-      if (child === '__pycache__' || child === 'cdktf.out') continue;
-      this.addPath(path.posix.join(name, child), path.join(source, child));
+    this.addEntries(new SourceWalker().walk(name, source));
+  }
+
+  public addEntries(entries: LocalEntry[]): void {
+    for (const { name, source, size, executable } of entries) {
+      this.add(name, size === undefined ? { folder: true, executable } : { source, executable });
     }
   }
 
   public digest(): string {
-    if (this.knownDigest) return this.knownDigest;
+    return (this.knownDigest ??= this.digestOf(() => true));
+  }
+
+  /** The digest of the entries with some of the names. */
+  public digestOf(isWanted: (name: string) => boolean): string {
     const hash = createHash('sha256');
-    for (const [name, entry] of [...this.entries].sort(([a], [b]) => (a < b ? -1 : 1))) {
-      const content = createHash('sha256');
-      if ('text' in entry) content.update(entry.text);
-      if ('source' in entry) hashFile(content, entry.source);
-      hash.update(JSON.stringify([name, 'folder' in entry, entry.executable, content.digest('hex')]));
+    for (const [name, entry] of [...this.entries]
+      .filter(([each]) => isWanted(each))
+      .sort(([a], [b]) => (a < b ? -1 : 1))) {
+      entry.digest ??= digestOfEntry(entry);
+      hash.update(JSON.stringify([name, 'folder' in entry, entry.executable, entry.digest]));
     }
-    return (this.knownDigest = hash.digest('hex').slice(0, 16));
+    return hash.digest('hex').slice(0, 16);
   }
 
   private add(name: string, entry: Entry): void {
@@ -83,6 +88,13 @@ export class Asset extends Construct {
     }
     fs.writeFileSync(receipt, this.digest());
   }
+}
+
+function digestOfEntry(entry: Entry): string {
+  const content = createHash('sha256');
+  if ('text' in entry) content.update(entry.text);
+  if ('source' in entry) hashFile(content, entry.source);
+  return content.digest('hex');
 }
 
 const chunk = Buffer.allocUnsafe(1 << 20);

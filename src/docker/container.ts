@@ -13,7 +13,7 @@ export interface ContainerProps extends DeliveryProps {
   readonly role: string;
   readonly user: string;
   /** Without it, the container has no network at all. */
-  readonly network?: { readonly name: string; readonly hostname: string };
+  readonly network?: { readonly name: string; readonly hostname: string; readonly aliases?: string[] };
   /** Volume names by mount point. */
   readonly volumes: Record<string, string>;
   /** Resources that come first. A change in them does not replace this container. */
@@ -48,7 +48,7 @@ export abstract class Container extends Construct {
       labels: [...namespace.labelsOf(role), { label: Labels.kind, value: kind }],
       hostname: network?.hostname,
       networkMode: network ? undefined : 'none',
-      networksAdvanced: network && [{ name: network.name, aliases: [network.hostname] }],
+      networksAdvanced: network && [{ name: network.name, aliases: [network.hostname, ...(network.aliases ?? [])] }],
       volumes: Object.entries(props.volumes).map(([containerPath, volumeName]) => ({ containerPath, volumeName })),
       destroyGraceSeconds: props.graceSeconds,
       // Engines fill these in with their own defaults, which the provider would then plan to undo.

@@ -2,9 +2,12 @@ import { posix } from 'node:path';
 import { Token } from 'cdktf';
 import { Construct, IConstruct } from 'constructs';
 import { Step } from './step';
+import { uploadInput } from './upload-input';
 import { YarnCluster } from '../cluster';
 import { PropsCheck } from '../cluster/props-check';
 import { DEFAULT_USER } from '../protocol/cluster-info';
+import { hdfsRefusalOf, requireHdfsNames } from '../protocol/hdfs-names';
+import { UPLOAD_SOURCE } from '../protocol/paths';
 
 export interface HdfsFileProps {
   /** The cluster whose HDFS gets it, in the same stack. */
@@ -17,6 +20,12 @@ export interface HdfsFileProps {
    * @default - give `content`
    */
   readonly source?: string;
+  /**
+   * What to leave out of a `source` folder, as lines of a `.gitignore` file at its top.
+   *
+   * @default - only Terraform's state and variable files, `.env` files, `.git` and this tool's own output
+   */
+  readonly exclude?: string[];
   /**
    * The file's text.
    *
@@ -64,6 +73,8 @@ export class HdfsFile extends Construct {
     if (!Token.isUnresolved(path) && !/^\/[^:]+$/.test(this.path)) {
       check.fail('path', props.path, 'Use an absolute path below the root with no ":", such as "/data/in".');
     }
+    const refusal = Token.isUnresolved(path) ? undefined : hdfsRefusalOf(this.path);
+    if (refusal) check.fail('path', props.path, refusal);
     this.uri = `hdfs://${this.path}`;
 
     const upload = {
@@ -74,7 +85,9 @@ export class HdfsFile extends Construct {
       group: props.group === undefined ? undefined : check.account('group', props.group),
       mode: check.matching('mode', props.mode ?? '644', /^[01]?[0-7]{3}$/, 'Use octal digits, such as "640".'),
     } as const;
-    const sources = new Map(source === undefined ? [] : [['source', check.existing('source', source)]]);
-    new Step(this, { cluster, dependsOn, kind: 'upload', provides: this.path, sources, spec: () => upload });
+    const input = uploadInput(this, props);
+    const targets = input.map((entry) => ({ ...entry, name: this.path + entry.name.slice(UPLOAD_SOURCE.length) }));
+    check.attempt(() => requireHdfsNames(targets));
+    new Step(this, { cluster, dependsOn, kind: 'upload', provides: this.path, input, spec: () => upload });
   }
 }

@@ -35,8 +35,9 @@ export class Job {
     this.step = new Step(owner, {
       ...props,
       kind: 'job',
-      sources: props.files.sources,
+      input: props.files.entries,
       mentions: [...submission.arguments, ...Object.values(submission.hadoopProperties ?? {})],
+      triggers: [...(props.triggers ?? []), props.cluster?._context?.image.choices()],
       outlivesApply: !wait,
       spec: (key) => ({ ...submission, command: 'job', key, user, wait, timeoutMs: timeout?.toMilliseconds() }),
     });

@@ -2,6 +2,7 @@ import { Construct } from 'constructs';
 import { Job } from './job';
 import { JobOptions } from './job-options';
 import { PropsCheck } from '../cluster/props-check';
+import { walkerFor } from '../cluster/source-walker';
 import { Properties } from '../protocol/cluster-info';
 import { JobFiles } from '../protocol/job-files';
 import { IQueue, Size } from '../units';
@@ -66,7 +67,7 @@ export class MapReduceJob extends Construct {
       ...(reduceMemory && { 'mapreduce.reduce.memory.mb': `${check.mebibytes('reduceMemory', reduceMemory)}` }),
       ...props.properties,
     };
-    const files = new JobFiles();
+    const files = new JobFiles(walkerFor(this));
     const program = [files.carry(check.existing('jar', props.jar)), ...(mainClass ? [mainClass] : [])];
     const args = [...program, ...(props.arguments ?? [])];
     this.job = new Job(this, {

@@ -1,6 +1,7 @@
 import { Token } from 'cdktf';
 import { Construct, IConstruct } from 'constructs';
 import { Step } from './step';
+import { uploadInput } from './upload-input';
 import { YarnCluster } from '../cluster';
 import { PropsCheck } from '../cluster/props-check';
 
@@ -17,6 +18,12 @@ export interface S3ObjectProps {
    * @default - give `content`
    */
   readonly source?: string;
+  /**
+   * What to leave out of a `source` folder, as lines of a `.gitignore` file at its top.
+   *
+   * @default - only Terraform's state and variable files, `.env` files, `.git` and this tool's own output
+   */
+  readonly exclude?: string[];
   /**
    * The object's text.
    *
@@ -51,8 +58,8 @@ export class S3Object extends Construct {
     const key = Token.isUnresolved(props.key) ? props.key : props.key.replace(/\/$/, '');
     this.uri = `s3://${bucket}/${key}`;
 
-    const sources = new Map(source === undefined ? [] : [['source', check.existing('source', source)]]);
+    const input = uploadInput(this, props);
     const upload = { command: 's3-upload', bucket, key, content } as const;
-    new Step(this, { cluster, dependsOn, kind: 'upload', provides: this.uri, sources, spec: () => upload });
+    new Step(this, { cluster, dependsOn, kind: 'upload', provides: this.uri, input, spec: () => upload });
   }
 }

@@ -2,6 +2,7 @@ import { Construct } from 'constructs';
 import { Job } from './job';
 import { JobOptions } from './job-options';
 import { addWarnings, PropsCheck } from '../cluster/props-check';
+import { walkerFor } from '../cluster/source-walker';
 import { JobFiles } from '../protocol/job-files';
 import { principalUserIn } from '../protocol/kerberos';
 import { SparkApplication, SparkApplicationOptions, SparkLanguage } from '../spark';
@@ -20,6 +21,12 @@ export interface SparkJobProps extends SparkApplicationOptions, JobOptions {
    * @default false
    */
   readonly skipForecast?: boolean;
+  /**
+   * What to leave out of each local folder that the job names, as lines of a `.gitignore` file at its top.
+   *
+   * @default - only Terraform's state and variable files, `.env` files, `.git` and this tool's own output
+   */
+  readonly exclude?: string[];
 }
 
 /** A Spark application that runs on a local cluster when the stack is applied, and again when it changes. */
@@ -31,14 +38,14 @@ export class SparkJob extends Construct {
   constructor(scope: Construct, id: string, props: SparkJobProps) {
     super(scope, id);
     const check = new PropsCheck(this);
-    const { cluster, dependsOn, timeout, wait, localSparkProperties, skipForecast, ...options } = props;
+    const { cluster, dependsOn, timeout, wait, localSparkProperties, skipForecast, exclude, ...options } = props;
     this.application = check.attempt(() => new SparkApplication(options));
     if (this.application.code.language === SparkLanguage.R) {
       check.fail('code', this.application.code.location, 'The image has no R. Use Python, a JAR or SQL.');
     }
     const local = check.attempt(() => this.application.withProperties(localSparkProperties ?? {}));
     const principalUser = cluster?._kerberos && principalUserIn(local.properties);
-    const files = new JobFiles();
+    const files = new JobFiles(walkerFor(this, exclude));
     const carried = check.attempt(() => files.carryFor(local));
     this.job = new Job(this, {
       ...{ cluster, dependsOn, timeout, wait, files, user: principalUser ?? options.user },

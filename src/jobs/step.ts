@@ -1,20 +1,27 @@
 import { TerraformResource, TerraformStack, Token } from 'cdktf';
 import { Construct, IConstruct } from 'constructs';
+import { OrderedStep, StepOrder } from './step-order';
 import { YarnCluster } from '../cluster';
 import { labelOf } from '../cluster/names';
 import { PropsCheck } from '../cluster/props-check';
 import { Asset } from '../docker/asset';
 import { Task } from '../docker/task';
+import { addressOf, TerraformData } from '../docker/terraform-data';
 import { DEFAULT_USER } from '../protocol/cluster-info';
-import { AgentSpec } from '../protocol/specs';
+import { Labels } from '../protocol/labels';
+import { LocalEntry } from '../protocol/local-source';
+import { S3UploadSpec } from '../protocol/part-specs';
+import { JobSpec, UploadSpec } from '../protocol/specs';
+import { RunOnce, STEP_VARIABLE } from '../protocol/step';
 
 export interface StepProps {
   readonly cluster: YarnCluster;
   readonly kind: string;
-  readonly spec: (role: string) => AgentSpec;
-  /** Local paths, by their name in the container's input folder. */
-  readonly sources: Map<string, string>;
+  readonly spec: (role: string) => JobSpec | UploadSpec | S3UploadSpec;
+  /** Local files, each with its name in the container's input folder. */
+  readonly input: LocalEntry[];
   readonly dependsOn?: IConstruct[];
+  /** Whatever else makes the step run again when it changes. */
   readonly triggers?: string[];
   readonly outlivesApply?: boolean;
   /** The HDFS path or `s3://` address that the step writes. */
@@ -23,49 +30,77 @@ export interface StepProps {
   readonly mentions?: string[];
 }
 
-const stepsByOwner = new WeakMap<IConstruct, Step>();
-const providersByCluster = new WeakMap<YarnCluster, Step[]>();
+const orders = new WeakMap<TerraformStack, StepOrder<Step>>();
 
-/** Something that runs once on a ready cluster, after the steps that it depends on, and again when one of them has. */
-export class Step {
+/**
+ * Something that runs once on a ready cluster, after the steps that it depends on, and again when one of them has.
+ * A prune or an upgrade makes its container anew, so the cluster keeps the record of its run.
+ */
+export class Step implements OrderedStep {
   public readonly role: string;
   public readonly task: Task;
+  private readonly run: TerraformData;
+  private readonly input?: Asset;
+  private readonly order: StepOrder<Step>;
 
   constructor(
-    private readonly owner: Construct,
-    private readonly props: StepProps,
+    public readonly owner: Construct,
+    public readonly props: StepProps,
   ) {
-    const { cluster, sources } = props;
-    const check = new PropsCheck(owner);
+    const { cluster } = props;
+    const [check, stack] = [new PropsCheck(owner), TerraformStack.of(owner)];
     if (!cluster?._context) check.fail('cluster', undefined, 'Give it a YarnCluster.');
-    if (TerraformStack.of(cluster) !== TerraformStack.of(owner)) {
+    if (TerraformStack.of(cluster) !== stack) {
       check.fail('cluster', cluster.node.path, 'That is in another stack. Declare both in the same one.');
     }
-    const input = sources.size > 0 ? new Asset(owner, 'Input') : undefined;
-    for (const [name, source] of sources) check.attempt(() => input!.addPath(name, source));
+    const context = cluster._context;
+    this.input = props.input.length > 0 ? new Asset(owner, 'Input') : undefined;
+    this.input?.addEntries(props.input);
 
     this.role = `${props.kind}-${labelOf(owner)}`;
+    this.run = new TerraformData(owner, 'Run');
+    this.run.addOverride('input', { [Labels.cluster]: context.namespace.id });
+    const container = context.containerProps(this.role, DEFAULT_USER);
     this.task = new Task(owner, 'Default', {
-      ...cluster._context.containerProps(this.role, DEFAULT_USER),
-      input,
+      ...container,
+      environment: { ...container.environment, [STEP_VARIABLE]: this.id },
+      input: this.input,
       outlivesApply: props.outlivesApply,
       graceSeconds: 15,
-      spec: () => props.spec(this.role),
+      spec: () => ({ ...this.spec(), once: this.once(), ...(this.order.sharesTarget(this) && { sharer: this.role }) }),
       after: () => [...this.prerequisites(), ...this.dependencies().filter(TerraformResource.isTerraformResource)],
-      triggers: () => [...(props.triggers ?? []), ...this.earlierSteps().map((step) => step.task.id)],
+      triggers: () => this.order.before(this).map((step) => step.task.id),
     });
     owner.node.defaultChild = this.task.resource;
 
-    cluster._context.seeds.push(() => (this.isSeed() ? [this.task.resource] : []));
-    stepsByOwner.set(owner, this);
-    if (!providersByCluster.has(cluster)) providersByCluster.set(cluster, []);
-    if (props.provides) providersByCluster.get(cluster)!.push(this);
+    context.seeds.push(() => (this.isSeed() ? [this.task.resource] : []));
+    context.steps.push(owner);
+    this.order = orders.get(stack) ?? new StepOrder(stack);
+    orders.set(stack, this.order);
+    this.order.add(this);
+  }
+
+  public spec(): ReturnType<StepProps['spec']> {
+    return this.props.spec(this.role);
   }
 
   /** An upload that cannot be waiting for a job, not even through a Terraform value. */
-  private isSeed(): boolean {
-    const { provides, spec } = this.props;
-    return !!provides && this.dependencies().length === 0 && !Token.isUnresolved(JSON.stringify(spec(this.role)));
+  public isSeed(): boolean {
+    return (
+      !!this.props.provides && this.dependencies().length === 0 && !Token.isUnresolved(JSON.stringify(this.spec()))
+    );
+  }
+
+  public dependencies(): IConstruct[] {
+    const declared = [...(this.props.dependsOn ?? []), ...this.owner.node.dependencies];
+    // A step may depend on a parent construct, which holds the step itself too.
+    return declared
+      .flatMap((construct) => construct.node.findAll())
+      .filter(({ node }) => !node.scopes.includes(this.owner));
+  }
+
+  private get id(): string {
+    return this.run.getStringAttribute('id');
   }
 
   private prerequisites(): TerraformResource[] {
@@ -73,27 +108,21 @@ export class Step {
     return this.isSeed() ? ready.filter((resource) => !context.afterSeeds.includes(resource)) : ready;
   }
 
-  private dependencies(): IConstruct[] {
-    const declared = [...(this.props.dependsOn ?? []), ...this.owner.node.dependencies];
-    return declared.flatMap((construct) => construct.node.findAll());
+  private once(): RunOnce {
+    const earlier = this.order.before(this);
+    const isHere = (step: Step) => step.props.cluster === this.props.cluster;
+    // Another cluster's records cannot be read from here, so its steps count by what is declared of them.
+    const elsewhere = new Set(earlier.filter((step) => !isHere(step)));
+    for (const step of elsewhere) this.order.before(step).forEach((each) => elsewhere.add(each));
+    const declared = [...elsewhere].flatMap((step) => [step.id, JSON.stringify(step.props.spec('')), ...step.inputs()]);
+    return {
+      inputs: [...this.inputs(), ...declared],
+      follows: earlier.filter(isHere).map((step) => step.id),
+      address: addressOf(this.run),
+    };
   }
 
-  private earlierSteps(): Step[] {
-    const mentioned = providersByCluster.get(this.props.cluster)!.filter((step) => this.mentions(step.props.provides!));
-    return [
-      ...new Set([...this.dependencies().flatMap((construct) => stepsByOwner.get(construct) ?? []), ...mentioned]),
-    ];
-  }
-
-  /** Whether a text holds this path, one inside it, or the folder that it is in. */
-  private mentions(provided: string): boolean {
-    const paths = (this.props.mentions ?? []).flatMap((text) => [text, ...text.split(/[,=#]/)]);
-    return paths.some((text) => {
-      const path = text
-        .replace(/^hdfs:(\/\/[^/]*)?/, '')
-        .replace(/^s3a:/, 's3:')
-        .replace(/\/[^/]*[*?{].*|\/$/, '');
-      return /^(s3:)?\//.test(path) && (`${path}/`.startsWith(`${provided}/`) || provided.startsWith(`${path}/`));
-    });
+  private inputs(): string[] {
+    return [...(this.props.triggers ?? []), ...(this.input ? [this.input.digest()] : [])];
   }
 }

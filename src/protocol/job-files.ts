@@ -1,15 +1,19 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
+import { LocalEntry, SourceWalker } from './local-source';
 import { Paths } from './paths';
 import { SparkApplication } from '../spark';
 
 /** The local files of one job, and where its container has them. */
 export class JobFiles {
-  /** Each local path by its name in the input folder. */
-  public readonly sources = new Map<string, string>();
+  /** Each has its name in the input folder. */
+  public readonly entries: LocalEntry[] = [];
   private slots = 0;
 
-  constructor(private readonly input: string = Paths.input) {}
+  constructor(
+    private readonly walker: SourceWalker,
+    private readonly input: string = Paths.input,
+  ) {}
 
   /** Carries a file, a folder, or what a pattern in the last part matches. Returns its path in the container. */
   public carry(file: string): string {
@@ -22,7 +26,15 @@ export class JobFiles {
           'and a file that is in HDFS needs its hdfs:// address.',
       );
     }
-    for (const match of matches) this.sources.set(`${slot}/${path.basename(path.resolve(match))}`, match);
+    const admitted = matches.filter((match) => match === file || this.walker.admitsMatch(match));
+    if (admitted.length === 0) {
+      throw new Error([`${file} matches nothing to carry.`, ...this.walker.warnings].join(' '));
+    }
+    for (const match of admitted) {
+      for (const entry of this.walker.walk(`${slot}/${path.basename(path.resolve(match))}`, match)) {
+        this.entries.push(entry);
+      }
+    }
     return `${this.input}/${slot}/${path.basename(path.resolve(file))}`;
   }
 

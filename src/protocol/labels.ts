@@ -6,6 +6,8 @@ export const Labels = {
   role: 'cdktf-spark-yarn.role',
   /** On containers: `service` or `task`. */
   kind: 'cdktf-spark-yarn.kind',
+  /** Only in the state: the path of the cluster's construct below its stack. */
+  path: 'cdktf-spark-yarn.path',
 } as const;
 
 /** The role of the container that clients' commands run in. */

@@ -1,3 +1,5 @@
+import { UploadStep } from './step';
+
 /** Makes the buckets that are missing. */
 export interface BucketsSpec {
   readonly command: 'buckets';
@@ -5,7 +7,7 @@ export interface BucketsSpec {
 }
 
 /** Puts text, or else the file or folder at `Paths.input`, into a bucket. */
-export interface S3UploadSpec {
+export interface S3UploadSpec extends UploadStep {
   readonly command: 's3-upload';
   readonly bucket: string;
   readonly key: string;

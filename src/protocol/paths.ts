@@ -28,4 +28,7 @@ export const Paths = {
 /** Where an optional part keeps its data, on HDFS's volume. */
 export const partData = (part: string) => `${Paths.hdfs}/data/${part}/data`;
 
+/** The name of an upload's file or folder in `Paths.input`. */
+export const UPLOAD_SOURCE = 'source';
+
 export const SPARK_ARCHIVE = '/spark/spark-libs.jar';

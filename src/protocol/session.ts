@@ -23,7 +23,13 @@ export interface LeaseRequest {
   readonly action: 'lease';
 }
 
-export type SessionRequest = JobRequest | WebRequest | LeaseRequest;
+/** Kills every application that still runs. */
+export interface KillRequest {
+  readonly action: 'kill';
+  readonly reason: string;
+}
+
+export type SessionRequest = JobRequest | WebRequest | LeaseRequest | KillRequest;
 
 export interface CarriedEntry {
   /** Relative to the session's input folder. */

@@ -1,5 +1,6 @@
 import { ClusterInfo, Properties } from './cluster-info';
 import { PartSpec } from './part-specs';
+import { StepSpec, UploadStep } from './step';
 import { Diagnosis } from '../forecast/diagnosis/diagnosis';
 
 /** Runs one daemon and reports on it. */
@@ -16,7 +17,12 @@ export interface DaemonSpec {
   /** Text in the log after which a stopping daemon has nothing left to say to its peers. */
   readonly stoppedWhen?: string;
   readonly onDemand?: OnDemand;
+  /** Whether the daemon gets an `id` command that knows the cluster's users. */
+  readonly looksUpGroups?: boolean;
 }
+
+/** How long such a daemon remembers a user's groups. */
+export const GROUPS_CACHE_SECONDS = 1;
 
 /** Holds a daemon back until one of its ports is first used. */
 export interface OnDemand {
@@ -83,7 +89,7 @@ export interface QueuesSpec {
 }
 
 /** Submits a job and stays with it. */
-export interface JobSpec {
+export interface JobSpec extends StepSpec {
   readonly command: 'job';
   readonly framework: 'spark' | 'mapreduce';
   /** Tags the job's applications and names its files. A run first kills what an earlier one left under it. */
@@ -120,7 +126,7 @@ export interface ResultSpec {
 }
 
 /** Puts text, or else the file or folder at `Paths.input`, into HDFS. */
-export interface UploadSpec {
+export interface UploadSpec extends UploadStep {
   readonly command: 'upload';
   readonly path: string;
   readonly content?: string;

@@ -12,13 +12,14 @@ import { S3Client } from '../client/s3';
 import { ClusterAddress } from '../client/state';
 import { ApplicationStatus, NodeStatus, QueueStatus, YarnClient } from '../client/yarn';
 import { YarnCluster, YarnClusterProps } from '../cluster';
+import { ExcludeOptions } from '../protocol/local-source';
 import { SparkApplication, SparkApplicationOptions } from '../spark';
 import { Duration } from '../units';
 
 /** A job's options, a job as a value, or what follows `spark-submit`. */
 export type Submittable = SparkApplicationOptions | SparkApplication | string[];
 
-export interface SubmitOptions {
+export interface SubmitOptions extends ExcludeOptions {
   /**
    * How long the job may take. Then it is killed.
    *
@@ -119,9 +120,9 @@ export class TestCluster {
   }
 
   /** Submits a job and returns at once. */
-  public launch(job: Submittable, { timeout }: SubmitOptions = {}): TestJob {
+  public launch(job: Submittable, { timeout, exclude }: SubmitOptions = {}): TestJob {
     const { application, leavesModeOpen } = read(job);
-    const settings = { timeoutMs: timeout?.toMilliseconds(), leavesModeOpen };
+    const settings = { timeoutMs: timeout?.toMilliseconds(), leavesModeOpen, exclude };
     const launched = new TestJob(this.cluster, application, this.logsFolder, settings);
     const forget = () => this.jobs.delete(launched);
     this.jobs.add(launched);

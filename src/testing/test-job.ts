@@ -64,7 +64,9 @@ export class TestJob {
     private readonly logsFolder: string,
     settings: JobSettings,
   ) {
-    ({ session: this.session, key: this.key } = submitJob(cluster, application, settings));
+    const { session, key, warnings } = submitJob(cluster, application, settings);
+    [this.session, this.key] = [session, key];
+    for (const warning of warnings) console.warn(`Warning: ${warning}`);
     for (const stream of ['stdout', 'stderr'] as const) {
       this.session.child[stream].setEncoding('utf8').on('data', (text) => {
         this.printed[stream] = (this.printed[stream] + text).slice(-KEPT_CHARACTERS);

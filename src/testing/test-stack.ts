@@ -9,10 +9,12 @@ import { leaveInBackground, Watchdog } from './watchdog';
 import { Cluster } from '../client/cluster';
 import { listAbandonedIds } from '../client/docker';
 import { recordState } from '../client/records';
+import { removeStrays, repairArguments } from '../client/recovery';
 import { destroyStack, removeCluster } from '../client/removal';
 import { Session } from '../client/session';
-import { ClusterAddress } from '../client/state';
+import { ClusterAddress, State } from '../client/state';
 import { CommandResult, Terraform, TerraformOptions } from '../client/terraform';
+import { STATE_FOLDER_CONTEXT } from '../docker/state-file';
 
 /** Declares constructs on a stack. It is called again for each synthesis. */
 export type Declaration = (stack: TerraformStack) => unknown;
@@ -116,7 +118,8 @@ export class TestStack {
 
   /** Writes the stack. It throws what validation finds. */
   public synthesize(declaration: Declaration): void {
-    const app = new App({ outdir: path.join(this.folder, 'cdktf.out'), stackTraces: false });
+    const context = { [STATE_FOLDER_CONTEXT]: this.folder };
+    const app = new App({ outdir: path.join(this.folder, 'cdktf.out'), stackTraces: false, context });
     declaration(new TerraformStack(app, STACK_NAME));
     app.synth();
     const { annotations } = app.manifest.stacks[STACK_NAME];
@@ -126,11 +129,13 @@ export class TestStack {
   /** Applies a new declaration, or the last one again. A failed apply does not throw: look at its status. */
   public async apply(declaration?: Declaration, terraformArguments: string[] = []): Promise<CommandResult> {
     await Promise.all([this.prepare(declaration), this.applies++ === 0 && sweep()]);
-    this.record();
-    const rebuild = await this.tool.rebuildArguments();
-    this.lastApply = await this.terraform(['apply', '-auto-approve', '-no-color', ...rebuild, ...terraformArguments]);
+    const before = await this.tool.state();
+    this.record(before);
+    // The last run on a warm cluster may have been killed in the middle of an apply.
+    const [repairs] = await Promise.all([repairArguments(this.tool, before), removeStrays(before)]);
+    this.lastApply = await this.terraform(['apply', '-auto-approve', '-no-color', ...repairs, ...terraformArguments]);
     const state = await this.tool.state();
-    this.record();
+    this.record(state);
     this.addresses = state.clusters;
     await this.renewLeases();
     if (this.lastApply.status !== 0) {
@@ -188,9 +193,9 @@ export class TestStack {
   }
 
   /** So that `spark-yarn prune` knows whose the clusters are. */
-  private record(): void {
+  private record({ clusterIds }: State): void {
     const { stateFile } = this.tool;
-    if (stateFile) recordState(stateFile, this.watchdog !== undefined);
+    if (stateFile) recordState(stateFile, clusterIds, this.watchdog !== undefined);
   }
 
   private async prepare(declaration?: Declaration): Promise<void> {

@@ -20,7 +20,7 @@ function apply(root: string, id = ID): void {
   };
   fs.mkdirSync(root, { recursive: true });
   fs.writeFileSync(stateIn(root), JSON.stringify({ resources: [identity] }));
-  recordState(stateIn(root));
+  recordState(stateIn(root), [id]);
 }
 const isAbandoned = (isRunning = false) => judge(ID, readClaims(), isRunning, false).isAbandoned;
 
@@ -42,6 +42,7 @@ test.each([
     () => [fs.renameSync(project, `${project}2`), apply(project, 'ffff0000')],
   ],
   ['has a state that cannot be read', false, () => fs.writeFileSync(stateIn(project), '{"reso')],
+  ['has an encrypted state', false, () => fs.writeFileSync(stateIn(project), '{"encrypted_data":"AAAA"}')],
   ['was copied, used and deleted', false, () => [apply(`${project}2`), fs.rmSync(project, { recursive: true })]],
   ['was deleted', true, () => fs.rmSync(project, { recursive: true })],
   ['lost its state', true, () => fs.rmSync(stateIn(project))],
@@ -55,7 +56,7 @@ test.each([
 
 test("a test's cluster is abandoned once its process is gone, even while it runs", () => {
   apply(project);
-  recordState(stateIn(project), true);
+  recordState(stateIn(project), [ID], true);
   expect(isAbandoned(true)).toBe(false);
 
   const records = path.join(process.env.XDG_STATE_HOME!, 'spark-yarn');

@@ -1,6 +1,7 @@
 import * as os from 'node:os';
 import { publishNews } from './application-news';
 import { accepted, labelledNodes, layoutOf } from './layout-store';
+import { withStoppedNodes } from './stopped-nodes';
 import { Supervisor } from './supervisor';
 import { rootErrorIn } from '../../forecast/diagnosis/daemon';
 import { commandAs } from '../../protocol/kerberos';
@@ -11,7 +12,7 @@ import { Switch } from '../../queues/layout';
 import { run } from '../command';
 import { replaceFile, writeSiteFiles } from '../files';
 import { Failure } from '../output';
-import { sleep, until } from '../waiting';
+import { awakeTime, sleep, until } from '../waiting';
 import { YarnApi } from '../yarn-api';
 
 const OLD_LAYOUT_STAYS = 'The old layout is still running.';
@@ -81,7 +82,7 @@ export class LayoutChange {
   }
 
   private write(setup: SchedulerSetup): void {
-    writeSiteFiles(Paths.daemonConfiguration, { ...this.daemon.hadoopProperties, ...setup.yarnSite });
+    writeSiteFiles(Paths.daemonConfiguration, withStoppedNodes({ ...this.daemon.hadoopProperties, ...setup.yarnSite }));
     replaceFile(`${Paths.daemonConfiguration}/${setup.fileName}`, setup.xml);
   }
 
@@ -114,13 +115,13 @@ export class LayoutChange {
 
   private async drain(queues: string[], timeoutMs: number): Promise<void> {
     const isRetiring = (queue: string) => queues.some((path) => `${queue}.`.startsWith(`${path}.`));
-    const deadline = performance.now() + timeoutMs;
+    const deadline = awakeTime() + timeoutMs;
     for (let reported = ''; ; await sleep(250)) {
       const left = (await this.yarn.unfinished()).filter((application) => isRetiring(application.queue));
       if (left.length === 0 && !(await this.yarn.drainingQueues()).some(isRetiring)) return;
       const names = left.map(({ id, name, queue }) => `${id} (${name}) in ${queue}`).join(', ');
       if (names && names !== reported) this.report(`Waiting for ${(reported = names)}.`);
-      if (left.length > 0 && performance.now() > deadline) {
+      if (left.length > 0 && awakeTime() > deadline) {
         throw new Failure({
           cause: `The new layout retires ${queues.join(', ')}, but after ${timeoutMs / 1000} s it still holds ${names}.`,
           fix:

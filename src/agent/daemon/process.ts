@@ -3,6 +3,7 @@ import { EventEmitter, once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { Paths } from '../../protocol/paths';
 import { DaemonSpec } from '../../protocol/specs';
+import { pathWithIdCommand } from '../groups';
 import { say } from '../output';
 import { sleep, until } from '../waiting';
 
@@ -29,12 +30,15 @@ export class DaemonProcess extends EventEmitter {
     const env = {
       ...process.env,
       HADOOP_CONF_DIR: Paths.daemonConfiguration,
+      ...(spec.looksUpGroups && { PATH: pathWithIdCommand() }),
       ...spec.environment,
       HADOOP_OPTS: `${javaOptions} ${spec.environment.HADOOP_OPTS ?? ''}`,
       SPARK_DAEMON_JAVA_OPTS: javaOptions,
       JVM_WORKLOAD: 'light',
     };
-    this.child = spawn(program, args, { env, stdio: ['ignore', 'pipe', 'pipe'] });
+    this.child = spawn(program, args, { env });
+    // A daemon that ends says why in its log.
+    this.child.stdin!.on('error', () => {});
     for (const input of [this.child.stdout!, this.child.stderr!]) {
       createInterface({ input }).on('line', (line) => this.log(line));
     }
@@ -44,6 +48,11 @@ export class DaemonProcess extends EventEmitter {
       return (this.ending = signal ? `was killed by ${signal}` : `exited with status ${status}`);
     });
     this.started = Promise.race([this.logged(spec.startedWhen), this.ended.then(() => false)]);
+  }
+
+  /** Writes a line to the daemon's standard input, unless it is behind with reading. */
+  public tell(line: string): void {
+    if (this.child.stdin!.writableLength === 0) this.child.stdin!.write(`${line}\n`);
   }
 
   public async stop(): Promise<void> {

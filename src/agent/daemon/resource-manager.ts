@@ -1,11 +1,11 @@
 import { ServerResponse } from 'node:http';
 import { LayoutChange } from './layout-change';
 import { accepted, proposed } from './layout-store';
+import { reportStoppedNodes } from './stopped-nodes';
 import { Supervisor } from './supervisor';
 import { Diagnosis } from '../../forecast/diagnosis/diagnosis';
 import { DaemonSpec } from '../../protocol/specs';
 import { Failure, say } from '../output';
-import { forever } from '../waiting';
 
 /** One line of the reply to a proposal. The last has `done`. */
 export interface ChangeEvent {
@@ -51,5 +51,5 @@ export async function superviseResourceManager(spec: DaemonSpec): Promise<never>
     supervisor.endWithProcess(() => changing > 0);
   };
   turn = start();
-  return forever();
+  return reportStoppedNodes(supervisor);
 }

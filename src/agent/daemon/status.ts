@@ -1,10 +1,12 @@
+import { randomUUID } from 'node:crypto';
 import { EventEmitter, once } from 'node:events';
 import * as fs from 'node:fs';
 import * as http from 'node:http';
+import * as net from 'node:net';
 import * as os from 'node:os';
 import { json } from 'node:stream/consumers';
 import { Paths } from '../../protocol/paths';
-import { readJson, replaceFile } from '../files';
+import { listFolder, readJson, replaceFile } from '../files';
 import { sleep } from '../waiting';
 
 /** What a container says of its daemon, through a socket on the shared volume. No container gets Docker's socket. */
@@ -15,6 +17,8 @@ export interface DaemonStatus {
   readonly lastLines: string[];
   /** How many of the container's processes the kernel has killed for lack of memory. */
   readonly outOfMemoryKills: number;
+  /** Another one means that the container has been started again. */
+  readonly startId?: string;
 }
 
 const socketOf = (hostname: string) => `${Paths.status}/${hostname}.sock`;
@@ -32,11 +36,12 @@ export function serveStatus(status: () => DaemonStatus, onPost?: (response: http
   const hostname = os.hostname();
   fs.mkdirSync(Paths.status, { recursive: true });
   for (const stale of [socketOf(hostname), lastWordsOf(hostname)]) fs.rmSync(stale, { force: true });
+  const startId = randomUUID();
   const server = http.createServer(async (request, response) => {
     if (request.method === 'POST' && onPost) return onPost(response);
     const mustWait = request.url === PATIENT && status().state === 'starting';
     if (mustWait) await Promise.race([once(changes, 'change'), sleep(PATIENCE_MS)]);
-    response.end(JSON.stringify(status()));
+    response.end(JSON.stringify({ ...status(), startId }));
   });
   server.listen(socketOf(hostname));
 }
@@ -53,6 +58,22 @@ export function callContainer(hostname: string, method = 'GET', path = '/'): Pro
       .on('error', () => resolve(undefined))
       .end();
   });
+}
+
+/** The hosts whose containers have run, and do not now. A paused one still holds its socket open. */
+export async function stoppedHosts(): Promise<string[]> {
+  const hosts = listFolder(Paths.status).flatMap((name) => /^(.*)\.sock$/.exec(name)?.[1] ?? []);
+  const refusals = hosts.map((hostname) => {
+    const socket = net.connect(socketOf(hostname));
+    return once(socket, 'connect')
+      .then(
+        () => false,
+        (error: NodeJS.ErrnoException) => error.code === 'ECONNREFUSED',
+      )
+      .finally(() => socket.destroy());
+  });
+  const isRefused = await Promise.all(refusals);
+  return hosts.filter((_host, index) => isRefused[index]);
 }
 
 /** There is no status while a container boots, or after it was killed outright. */

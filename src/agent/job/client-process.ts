@@ -2,25 +2,36 @@ import { ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import * as fs from 'node:fs';
 import * as os from 'node:os';
+import { DriverOutput } from './driver-output';
 import { Submission } from './submission';
 import { Transcript } from './transcript';
 import { Paths } from '../../protocol/paths';
 import { listFolder } from '../files';
 import { redact } from '../output';
-import { sleep } from '../waiting';
+import { awakeTime, sleep } from '../waiting';
 
 const MOST_LOG_BYTES = 64 << 20;
 
 /** `spark-submit` or `hadoop jar`. What it prints is the driver's output; what it logs is saved on the shared volume. */
 export class ClientProcess {
   public readonly log: Transcript;
+  /** The applications that YARN's client library has logged as submitted. */
+  public readonly applicationIds = new Set<string>();
   public status?: number;
+  public endedAt?: number;
   private readonly child: ChildProcess;
 
-  constructor({ command, environment }: Submission, output: Transcript, logFile: string, input: string = Paths.input) {
+  constructor(
+    { command, environment }: Submission,
+    output: DriverOutput,
+    logFile: string,
+    input: string = Paths.input,
+  ) {
     let logged = 0;
     const descriptor = fs.openSync(logFile, 'w');
     this.log = new Transcript((line) => {
+      const id = /YarnClientImpl: Submitted application (application_\d+_\d+)/.exec(line)?.[1];
+      if (id) this.applicationIds.add(id);
       // A job that runs for weeks starts its log afresh, rather than fill the volume.
       if (logged > MOST_LOG_BYTES) fs.ftruncateSync(descriptor, (logged = 0));
       logged += fs.writeSync(descriptor, `${redact(line)}\n`, logged);
@@ -28,11 +39,12 @@ export class ClientProcess {
     const env = { ...process.env, ...environment };
     const options = { env, cwd: workingDirectory(input), detached: true };
     this.child = spawn(command[0], command.slice(1), { ...options, stdio: ['ignore', 'pipe', 'pipe'] });
-    this.child.stdout!.setEncoding('utf8').on('data', (text) => output.write(text));
+    this.child.stdout!.on('data', (bytes) => output.write(bytes));
     this.child.stderr!.setEncoding('utf8').on('data', (text) => this.log.write(text));
     void once(this.child, 'exit').then(async ([status, signal]) => {
       await Promise.race([once(this.child, 'close'), sleep(200)]);
       this.log.flush();
+      this.endedAt = awakeTime();
       this.status = status ?? 128 + os.constants.signals[signal as NodeJS.Signals];
     });
   }

@@ -1,5 +1,4 @@
 import * as fs from 'node:fs';
-import { StringDecoder } from 'node:string_decoder';
 import { Paths } from '../../protocol/paths';
 import { listFolder } from '../files';
 
@@ -15,13 +14,14 @@ export class ContainerLogs {
   /** Every container that was started, oldest first, with its node. */
   public readonly seen = new Map<string, string>();
   private readonly open = new Map<string, Map<string, number>>();
-  private master?: { id: string; position: number; decoder: StringDecoder };
+  private master?: { id: string; position: number };
   private readonly earlierMasters = new Set<string>();
+  private isClosed = false;
 
   /** @param onOutput - is given what the ApplicationMaster prints */
   constructor(
     private readonly applicationId: string,
-    private readonly onOutput: (text: string) => void,
+    private readonly onOutput: (bytes: Buffer) => void,
   ) {}
 
   /** Returns whether this is a new ApplicationMaster in an earlier one's place. */
@@ -29,11 +29,12 @@ export class ContainerLogs {
     if (this.master?.id === id) return false;
     this.poll();
     if (this.master) this.earlierMasters.add(this.master.id);
-    this.master = { id, position: 0, decoder: new StringDecoder() };
+    this.master = { id, position: 0 };
     return this.earlierMasters.size > 0;
   }
 
   public poll(): void {
+    if (this.isClosed) return;
     for (const node of listFolder(Paths.containerLogs)) {
       const folder = `${Paths.containerLogs}/${node}/${this.applicationId}`;
       for (const id of listFolder(folder)) this.openFiles(id, node, `${folder}/${id}`);
@@ -42,8 +43,14 @@ export class ContainerLogs {
     if (!this.master || stdout === undefined) return;
     for (let chunk; (chunk = read(stdout, this.master.position, TAIL_BYTES)).length > 0;) {
       this.master.position += chunk.length;
-      this.onOutput(this.master.decoder.write(chunk));
+      this.onOutput(chunk);
     }
+  }
+
+  /** Lets go of the files of an application that nobody will ask about. */
+  public close(): void {
+    this.isClosed = true;
+    for (const id of this.open.keys()) this.closeFiles(id);
   }
 
   public masterLog(): string {
@@ -67,9 +74,12 @@ export class ContainerLogs {
       }
     }
     if (this.open.size <= MOST_CONTAINERS) return;
-    const oldest = [...this.open.keys()].find((each) => each !== this.master?.id)!;
-    for (const descriptor of this.open.get(oldest)!.values()) fs.closeSync(descriptor);
-    this.open.delete(oldest);
+    this.closeFiles([...this.open.keys()].find((each) => each !== this.master?.id)!);
+  }
+
+  private closeFiles(id: string): void {
+    for (const descriptor of this.open.get(id)!.values()) fs.closeSync(descriptor);
+    this.open.delete(id);
   }
 
   private tail(id: string, names: string[]): string {

@@ -7,6 +7,8 @@ import { Failure, onSay, redactedJson, say } from '../output';
 import { sleep, until } from '../waiting';
 
 const SOCKET = '/tmp/follow.sock';
+/** How long each end waits for the other to start. */
+const ARRIVAL_MS = 120_000;
 
 /** One line from the job to its follower. The last has `done`. */
 interface JobEvent {
@@ -17,7 +19,7 @@ interface JobEvent {
 
 /** The apply's end of a job that it does not wait for: prints the job's lines until it runs, or fails with it. */
 export async function follow(): Promise<void> {
-  await until(async () => fs.existsSync(SOCKET), 30_000, 20);
+  await until(async () => fs.existsSync(SOCKET), ARRIVAL_MS, 20);
   for await (const line of createInterface({ input: net.connect(SOCKET) })) {
     const { text, done, failure }: JobEvent = JSON.parse(line);
     if (failure) throw new Failure(failure);
@@ -29,20 +31,24 @@ export async function follow(): Promise<void> {
 
 /** The job's end. A container that is restarted has no follower, and goes on without one. */
 export class Follower {
-  public static async accept(): Promise<Follower> {
-    fs.rmSync(SOCKET, { force: true });
-    const connection = once(net.createServer().listen(SOCKET), 'connection');
-    const [socket] = await Promise.race([connection, sleep(10_000, [])]);
-    return new Follower(socket);
-  }
+  private socket?: net.Socket;
+  /** What has been said before the follower came, which a busy engine can delay. */
+  private backlog?: string[] = [];
 
-  private constructor(private readonly socket?: net.Socket) {
-    socket?.on('error', () => socket.destroy()).resume();
+  constructor() {
+    fs.rmSync(SOCKET, { force: true });
+    const greet = (socket: net.Socket) => {
+      this.socket = socket.on('error', () => socket.destroy()).resume();
+      socket.write(this.backlog?.join('') ?? '');
+    };
+    net.createServer(greet).listen(SOCKET);
     onSay((text) => this.send({ text }));
   }
 
   /** Returns once the follower has printed everything, since it dies with the container. */
   public async release(failure?: Diagnosis): Promise<void> {
+    await until(async () => this.socket || !this.backlog, ARRIVAL_MS);
+    this.backlog = undefined;
     if (!this.socket?.writable) return;
     this.send({ done: true, failure });
     this.socket.end();
@@ -51,6 +57,8 @@ export class Follower {
   }
 
   private send(event: JobEvent): void {
-    if (this.socket?.writable) this.socket.write(`${redactedJson(event)}\n`);
+    const line = `${redactedJson(event)}\n`;
+    if (!this.socket) this.backlog?.push(line);
+    else if (this.socket.writable) this.socket.write(line);
   }
 }

@@ -1,39 +1,47 @@
 import * as fs from 'node:fs';
+import { JobApplications } from './applications';
 import { ClientProcess } from './client-process';
-import { ContainerLogs } from './container-logs';
+import { DriverOutput } from './driver-output';
 import { Follower } from './follower';
-import { saveResult } from './result';
+import { Incidents } from './incidents';
+import { clientLogOf, recallRun, saveResult } from './result';
 import { Submission, submissionOf } from './submission';
-import { Transcript } from './transcript';
 import { verdictOn } from './verdict';
 import { WaitWatcher } from './wait-watcher';
 import { Diagnosis } from '../../forecast/diagnosis/diagnosis';
-import { ApplicationReport } from '../../forecast/diagnosis/evidence';
 import { diagnoseJob } from '../../forecast/diagnosis/job';
 import { ClusterInfo, DEFAULT_USER } from '../../protocol/cluster-info';
 import { Paths } from '../../protocol/paths';
 import { JobSpec } from '../../protocol/specs';
 import { Duration } from '../../units';
 import { latestNews } from '../daemon/application-news';
-import { ownOutOfMemoryKills, statusOf } from '../daemon/status';
 import { readClusterInfo } from '../files';
 import { hasKerberos } from '../kerberos/login';
-import { Failure, passOn, redact, say } from '../output';
-import { forever, sleep, until } from '../waiting';
+import { Failure, isInSession, redact, say } from '../output';
+import { withCleanUpOnSignal } from '../signals';
+import { StepRecord } from '../step-record';
+import { awakeTime, forever, sleep, until } from '../waiting';
 import { WebHdfs } from '../webhdfs';
-import { UNFINISHED_STATES, YarnApi } from '../yarn-api';
+import { YarnApi } from '../yarn-api';
 
-/** Long enough for a restart of the ResourceManager, which applications outlive. */
-const SILENT_RESOURCEMANAGER_MS = 90_000;
+/** As long as YARN's own clients wait, since applications outlive the ResourceManager. */
+const SILENT_RESOURCEMANAGER_MS = 15 * 60_000;
+const WORTH_A_WORD_MS = 10_000;
+/** How long a client-mode application gets to notice that its driver has ended, well and badly. */
+const [AFTER_SUCCESS_MS, AFTER_FAILURE_MS] = [60_000, 5000];
 const LOOK_EVERY_MS = 100;
 const FIRST_ASK_MS = 4000;
 const ASK_EVERY_MS = 1000;
 
 export async function runJob(spec: JobSpec): Promise<void> {
-  const follower = spec.wait ? undefined : await Follower.accept();
+  const follower = spec.wait ? undefined : new Follower();
   try {
-    const cluster = readClusterInfo();
-    await new JobRun(spec, cluster, await submissionOf(spec, cluster), follower).run();
+    const record = spec.once && new StepRecord(spec);
+    if (!record || !recallRun(spec.key, record)) {
+      record?.write(false);
+      const cluster = readClusterInfo();
+      await new JobRun(spec, cluster, await submissionOf(spec, cluster), { follower, record }).run();
+    }
     await follower?.release();
   } catch (error) {
     const failure = Failure.from(error as Error);
@@ -45,121 +53,126 @@ export async function runJob(spec: JobSpec): Promise<void> {
 /** One run of a job. It owns the job's YARN applications: however it ends, none is left running. */
 class JobRun {
   private readonly yarn: YarnApi;
-  private readonly output = new Transcript(passOn);
+  private readonly output = new DriverOutput(isInSession());
   private readonly logFile: string;
   private readonly waiting: WaitWatcher;
+  private readonly applications: JobApplications;
   private client?: ClientProcess;
-  private report?: ApplicationReport;
-  private logs?: ContainerLogs;
-  private isEnding = false;
+  private isStopped = false;
+  private hasOutlivedApply = false;
 
   constructor(
     private readonly spec: JobSpec,
     private readonly cluster: ClusterInfo,
     private readonly submission: Submission,
-    private readonly follower?: Follower,
+    private readonly stack: { readonly follower?: Follower; readonly record?: StepRecord },
   ) {
     this.yarn = new YarnApi(cluster.resourceManager);
-    this.waiting = new WaitWatcher(this.yarn, cluster, submission);
-    this.logFile = `${Paths.jobs}/${spec.key}.log`;
+    this.waiting = new WaitWatcher(this.yarn, submission);
+    this.logFile = clientLogOf(spec.key);
+    this.applications = new JobApplications(this.yarn, spec.key, () => this.client?.applicationIds ?? [], {
+      onOutput: (bytes) => submission.isClientMode || this.output.write(bytes),
+      onNewAttempt: () => {
+        if (!submission.isClientMode) this.output.clear();
+        say('The ApplicationMaster failed, and YARN makes another attempt.');
+      },
+    });
   }
 
-  public async run(): Promise<void> {
-    for (const [signal, status] of Object.entries({ SIGHUP: 129, SIGINT: 130, SIGTERM: 143 })) {
-      process.on(signal, () => void this.end('Its job was stopped.').finally(() => process.exit(status)));
-    }
-    const [earlier, killsBefore] = await Promise.all([
-      this.clearEarlierRuns(),
-      this.outOfMemoryKills(),
-      this.makeHome(),
-    ]);
+  public run(): Promise<void> {
+    const stop = () => {
+      this.isStopped = true;
+      return this.end('Its job was stopped.');
+    };
+    return withCleanUpOnSignal(stop, () => this.submitAndJudge());
+  }
+
+  private async submitAndJudge(): Promise<void> {
+    // A run opens its log before it submits. Without one, the client can start while the REST API does.
+    const clearing = fs.existsSync(this.logFile) && this.applications.clearEarlierRuns();
+    const [incidents] = await Promise.all([Incidents.watch(this.cluster), clearing, this.makeHome()]);
+    if (this.isStopped) return forever();
     fs.mkdirSync(Paths.jobs, { recursive: true });
     this.client = new ClientProcess(this.submission, this.output, this.logFile, this.spec.input);
 
-    const verdict = await this.follow(earlier).catch((error) => Failure.from(error).diagnosis);
-    const status = this.client.status ?? 0;
-    if (this.isEnding) return forever();
-    this.logs?.poll();
+    const verdict = await this.follow().catch((error) => Failure.from(error).diagnosis);
+    if (this.isStopped) return forever();
+    this.applications.pollLogs();
     this.output.flush();
-    const failed = status !== 0 || (!this.submission.isClientMode && this.report?.finalStatus !== 'SUCCEEDED');
-    const diagnosis =
-      verdict ?? (failed || this.report?.state === 'KILLED' ? await this.diagnose(killsBefore) : undefined);
-    await this.end(verdict?.cause ?? 'Its driver has ended.').catch(() => {});
+    const [status, report] = [this.client.status ?? 0, this.applications.deciding];
+    const isKilled = report?.finalStatus === 'KILLED';
+    // A client-mode application may not have noticed yet that its driver has ended.
+    const hasFailed = this.submission.isClientMode
+      ? report?.finalStatus === 'FAILED'
+      : report?.finalStatus !== 'SUCCEEDED';
+    const diagnosis = verdict ?? (status !== 0 || isKilled || hasFailed ? await this.diagnose(incidents) : undefined);
 
-    const finalStatus = verdict || this.report?.state === 'KILLED' ? 'KILLED' : diagnosis ? 'FAILED' : 'SUCCEEDED';
     const explained = diagnosis && { ...diagnosis, logs: this.logsCommand() };
-    this.save(finalStatus, explained);
+    this.save(verdict || isKilled ? 'KILLED' : diagnosis ? 'FAILED' : 'SUCCEEDED', explained);
+    // The next apply tries again only what has failed an apply.
+    if (!diagnosis || this.hasOutlivedApply) this.stack.record?.write(true);
+    await this.end(verdict?.cause ?? 'Its driver has ended.').catch(() => {});
     if (explained) throw new Failure(explained, status || 1);
-    say(`${this.report?.id ?? 'The job'} succeeded.`);
+    say(report ? `${report.id} succeeded.` : NEVER_ON_YARN[this.spec.framework]);
   }
 
   /** Returns when the job has ended, or with the reason to end it. */
-  private async follow(earlier: Set<string>): Promise<Diagnosis | undefined> {
-    const started = performance.now();
+  private async follow(): Promise<Diagnosis | undefined> {
+    const started = awakeTime();
     // The first question starts the REST API, which would hold the client up.
     let news = await this.awaitNews(latestNews(), FIRST_ASK_MS);
-    for (let lastAnswer = started, isAnnounced = false; ; news = await this.awaitNews(news, ASK_EVERY_MS)) {
-      const status = this.client!.status;
+    for (let lastAnswer = started, hasComplained = false; ; news = await this.awaitNews(news, ASK_EVERY_MS)) {
+      const endedAt = this.client!.endedAt;
       try {
-        const reports = await this.yarn.applications({ applicationTags: this.spec.key });
-        this.track(reports.filter(({ id }) => !earlier.has(id)).pop());
-        const hopeless = this.report && (await this.waiting.look(this.report));
+        await this.applications.refresh();
+        const [oldest] = this.applications.unfinished;
+        const hopeless = oldest && (await this.waiting.look(oldest));
         if (hopeless) return hopeless;
-        lastAnswer = performance.now();
+        if (this.isOver(endedAt)) return undefined;
+        [lastAnswer, hasComplained] = [awakeTime(), false];
       } catch (error) {
-        if (performance.now() - lastAnswer > SILENT_RESOURCEMANAGER_MS) throw error;
-        continue;
+        const silenceMs = awakeTime() - lastAnswer;
+        if (silenceMs > SILENT_RESOURCEMANAGER_MS) throw new Error(`${SILENCE} ${(error as Error).message}`);
+        if (silenceMs > WORTH_A_WORD_MS && this.client!.status) return undefined;
+        if (silenceMs > WORTH_A_WORD_MS && !hasComplained) say(`${SILENCE} The job waits for up to 15 minutes.`);
+        hasComplained = silenceMs > WORTH_A_WORD_MS;
       }
-      const isOver = !this.report || !UNFINISHED_STATES.includes(this.report.state);
-      if (status !== undefined && (isOver || status !== 0 || this.submission.isClientMode)) return undefined;
-      // A client-mode driver only notices when it next needs an executor.
-      if (this.report?.state === 'KILLED') return undefined;
-      if (performance.now() - started > (this.spec.timeoutMs ?? Infinity)) return this.timedOut(this.spec.timeoutMs!);
-      if (this.follower && !isAnnounced && this.report?.state === 'RUNNING') {
-        isAnnounced = true;
-        this.save('UNDEFINED');
-        say(`${this.report.id} is running, and goes on after the apply.`);
-        void this.follower.release();
-      }
+      if (awakeTime() - started > (this.spec.timeoutMs ?? Infinity)) return this.timedOut(this.spec.timeoutMs!);
+      this.releaseApply();
     }
+  }
+
+  /** @param endedAt - when the client had ended, as known before YARN was last asked */
+  private isOver(endedAt?: number): boolean {
+    const { latest, unfinished } = this.applications;
+    // A client-mode driver only notices a kill when it next needs an executor.
+    if (endedAt === undefined) return latest?.state === 'KILLED';
+    if (unfinished.length === 0 || this.client!.status !== 0) return true;
+    // Any other application goes on without its client, and its end is the job's.
+    const needsClient = this.spec.framework === 'spark' && this.submission.isClientMode;
+    return needsClient && awakeTime() - endedAt > AFTER_SUCCESS_MS;
+  }
+
+  /** Lets an apply that does not wait for the job go on, once the application runs. */
+  private releaseApply(): void {
+    const running = this.applications.unfinished.find(({ state }) => state === 'RUNNING');
+    if (!this.stack.follower || this.hasOutlivedApply || !running) return;
+    this.hasOutlivedApply = true;
+    this.save('UNDEFINED');
+    say(`${running.id} is running, and goes on after the apply.`);
+    void this.stack.follower.release();
   }
 
   /** Passes output on until the ResourceManager may have something new to say. */
   private async awaitNews(known: string, atLatestMs: number): Promise<string> {
     const hadEnded = this.client!.status !== undefined;
     const isThereNews = async () => {
-      this.logs?.poll();
+      this.applications.pollLogs();
       return latestNews() !== known || (!hadEnded && this.client!.status !== undefined);
     };
     await sleep(LOOK_EVERY_MS);
     await until(isThereNews, atLatestMs - LOOK_EVERY_MS, LOOK_EVERY_MS);
     return latestNews();
-  }
-
-  private track(report?: ApplicationReport): void {
-    if (!report) return;
-    if (report.id !== this.report?.id) {
-      say(`Submitted ${report.id} to the queue ${report.queue}.`);
-      this.logs = new ContainerLogs(report.id, (text) => this.submission.isClientMode || this.output.write(text));
-    }
-    this.report = report;
-    const master = /container_\w+/.exec(report.amContainerLogs ?? '')?.[0];
-    if (master && this.logs!.followMaster(master)) {
-      if (!this.submission.isClientMode) this.output.clear();
-      say('The ApplicationMaster failed, and YARN makes another attempt.');
-    }
-  }
-
-  /** Returns the applications that earlier runs left under this job's tag, none of which still runs. */
-  private async clearEarlierRuns(): Promise<Set<string>> {
-    // A run opens its log before it submits. Without one, the client can start while the REST API does.
-    if (!fs.existsSync(this.logFile)) return new Set();
-    const earlier = await this.yarn.applications({ applicationTags: this.spec.key });
-    if (earlier.some(({ state }) => UNFINISHED_STATES.includes(state))) {
-      const killed = await this.yarn.killTagged(this.spec.key, 'Its job runs again.');
-      say(`Killed ${killed.join(', ')}, which an earlier run left.`);
-    }
-    return new Set(earlier.map(({ id }) => id));
   }
 
   private async makeHome(): Promise<void> {
@@ -169,30 +182,23 @@ class JobRun {
     await new WebHdfs(this.cluster.nameNode).ensureDirectory(home);
   }
 
-  private async outOfMemoryKills(): Promise<Map<string, number>> {
-    const counts = this.cluster.members.map(async ({ title, hostname }) => {
-      return [title, (await statusOf(hostname))?.outOfMemoryKills ?? 0] as const;
-    });
-    return new Map([...(await Promise.all(counts)), ["the job's own container", ownOutOfMemoryKills()]]);
-  }
-
-  private async diagnose(killsBefore: Map<string, number>): Promise<Diagnosis> {
+  private async diagnose(incidents: Incidents): Promise<Diagnosis> {
     const { spark, isClientMode, user } = this.submission;
-    const kills = [...(await this.outOfMemoryKills())].filter(([title, count]) => count > killsBefore.get(title)!);
+    const { deciding: report, logs } = this.applications;
     const evidence = {
       user,
       isClientMode,
       requests: spark?.requests,
       driverHeapMb: spark?.driverHeapMb ?? 0,
       mainClass: spark?.application.code.mainClass ?? this.spec.mainClass,
-      report: this.report,
-      verdict: verdictOn(this.submission, this.cluster, await this.yarn.nodes()),
+      report,
+      verdict: verdictOn(this.submission, this.cluster, await this.yarn.nodes().catch(() => [])),
       clientLog: this.client!.log.text,
       driverOutput: this.output.text,
-      masterLog: this.logs?.masterLog() ?? '',
-      executorLogs: this.logs?.executorLogs() ?? '',
+      masterLog: logs?.masterLog() ?? '',
+      executorLogs: logs?.executorLogs() ?? '',
       hasMetastore: this.cluster.hiveMetastore !== undefined,
-      outOfMemoryIn: kills.map(([title]) => title),
+      ...(await incidents.evidence()),
     };
     return diagnoseJob(evidence, this.client!.status ?? 0);
   }
@@ -201,7 +207,7 @@ class JobRun {
     const { reason } = this.waiting;
     const state = reason
       ? `It was still waiting in ACCEPTED. ${reason}`
-      : `It was ${this.report?.state ?? 'not yet submitted'}.`;
+      : `It was ${(this.applications.unfinished[0] ?? this.applications.latest)?.state ?? 'not yet submitted'}.`;
     return {
       cause: `The job did not end within its timeout of ${Duration.millis(timeoutMs)}, and was killed. ${state}`,
       fix: `Raise timeout, for example to Duration.seconds(${Math.ceil(timeoutMs / 500)}), or give the job more room.`,
@@ -210,34 +216,46 @@ class JobRun {
 
   /** The client goes first, so that it cannot submit after the kill. */
   private async end(reason: string): Promise<void> {
-    this.isEnding = true;
     this.client?.kill();
     // A client-mode application is about to end by itself, with the driver's own status.
-    const unfinished = () => this.yarn.unfinished({ applicationTags: this.spec.key });
-    if (this.client?.status !== undefined && this.submission.isClientMode) {
-      await until(async () => (await unfinished()).length === 0, 5000);
+    if (this.client?.status && this.submission.isClientMode) {
+      const haveEnded = () => this.applications.refresh().then(() => this.applications.unfinished.length === 0);
+      await until(haveEnded, AFTER_FAILURE_MS);
     }
-    await this.yarn.killTagged(this.spec.key, reason);
+    await this.applications.kill(reason);
   }
 
   private save(finalStatus: string, diagnosis?: Diagnosis): void {
-    const applicationId = this.report?.id ?? '';
-    const { queue, startedTime } = this.report ?? {};
-    const containers = [...(this.logs?.seen ?? [])].map(([id, node]) => ({ id, node }));
+    const { deciding: report, logs } = this.applications;
+    const { id: applicationId = '', queue, startedTime } = report ?? {};
+    const containers = [...(logs?.seen ?? [])].map(([id, node]) => ({ id, node }));
     const output = this.output.text;
     saveResult(this.spec.key, { applicationId, finalStatus, output, diagnosis, queue, startedTime, containers });
-    if (!diagnosis || !this.logs) return;
-    const tails = `${this.logs.masterLog()}\n${this.logs.executorLogs()}`;
+    if (!diagnosis || !logs) return;
+    const tails = `${logs.masterLog()}\n${logs.executorLogs()}`;
     fs.writeFileSync(`${Paths.jobs}/${this.spec.key}.containers.log`, redact(tails));
   }
 
   private logsCommand(): string {
     const { isClientMode, user } = this.submission;
     const { gateway } = this.cluster;
+    const { deciding: report, logs } = this.applications;
     const named = user === DEFAULT_USER ? gateway : `--env HADOOP_USER_NAME=${user} ${gateway}`;
     const exec = `docker exec ${hasKerberos() ? `${gateway} as-user ${user}` : named}`;
-    const own = isClientMode || !this.logs?.seen.size ? [`${exec} cat ${this.logFile}`] : [];
-    const containers = this.logs?.seen.size ? [`${exec} yarn logs -applicationId ${this.report!.id}`] : [];
+    const own = isClientMode || !logs?.seen.size ? [`${exec} cat ${this.logFile}`] : [];
+    const containers = logs?.seen.size ? [`${exec} yarn logs -applicationId ${report!.id}`] : [];
     return [...own, ...containers].join('; ');
   }
 }
+
+const SILENCE = 'The ResourceManager does not answer.';
+
+/** The program's own status stands, as it would in production, but nothing has been rehearsed. */
+const NEVER_ON_YARN = {
+  spark:
+    'The program exited with status 0, but YARN was never used: it made no application. ' +
+    'Its code sets a master of its own, such as master("local"), or starts no SparkContext.',
+  mapreduce:
+    'The program exited with status 0, but YARN was never used: it made no application. ' +
+    'It submits no job, or sets mapreduce.framework.name to local.',
+};

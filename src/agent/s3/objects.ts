@@ -1,11 +1,11 @@
-import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { BucketsSpec, S3UploadSpec } from '../../protocol/part-specs';
-import { Paths } from '../../protocol/paths';
-import { readClusterInfo, readJson, replaceFile } from '../files';
+import { readClusterInfo } from '../files';
 import { bodyOf, Reply, Request, request } from '../http';
 import { say } from '../output';
 import { SOURCE, walk } from '../upload';
+import { UploadRecord } from '../upload-record';
+import { WebHdfs } from '../webhdfs';
 
 /** The server checks no signature, so plain HTTP will do. */
 export async function callS3(encodedPath: string, options: Request, file?: string): Promise<Reply> {
@@ -31,17 +31,17 @@ export async function makeBuckets({ buckets }: BucketsSpec): Promise<void> {
 }
 
 /** Objects that others put under the same prefix stay. */
-export async function uploadObjects({ bucket, key, content }: S3UploadSpec): Promise<void> {
+export async function uploadObjects({ bucket, key, content, sharer }: S3UploadSpec): Promise<void> {
   const target = `${bucket}/${key}`;
   const files =
     content === undefined ? [...walk(SOURCE, target)].filter(([, file]) => fs.statSync(file!).isFile()) : [];
   const paths = new Set(content === undefined ? files.map(([path]) => path) : [target]);
 
-  const record = `${Paths.shared}/s3-uploads/${createHash('sha256').update(target).digest('hex')}.json`;
-  for (const path of readJson<string[]>(record) ?? []) {
+  const record = new UploadRecord(new WebHdfs(readClusterInfo().nameNode), 's3-uploads', target, sharer);
+  for (const path of await record.read()) {
     if (!paths.has(path)) bodyOf(await call(path, { method: 'DELETE' }));
   }
-  replaceFile(record, JSON.stringify([...paths]));
+  await record.write(paths);
 
   if (content !== undefined) {
     bodyOf(await call(target, { method: 'PUT', body: content, contentLength: Buffer.byteLength(content) }));

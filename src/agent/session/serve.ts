@@ -8,6 +8,7 @@ import { runJob } from '../job/run';
 import { remarkOnStandardError } from '../output';
 import { callS3 } from '../s3/objects';
 import { forever } from '../waiting';
+import { YarnApi } from '../yarn-api';
 
 /** Does one thing for the command line or a test, in the gateway. */
 export async function serveSession(): Promise<void> {
@@ -17,6 +18,10 @@ export async function serveSession(): Promise<void> {
   const input = new SessionInput(process.stdin);
   const { id, request: wanted, entries } = await input.header();
   if (wanted.action === 'lease') return holdLease(input);
+  if (wanted.action === 'kill') {
+    const yarn = new YarnApi(readClusterInfo().resourceManager);
+    return void (await yarn.killAll(() => yarn.unfinished(), wanted.reason));
+  }
 
   process.env.TMPDIR = sessionFolder(id);
   fs.mkdirSync(sessionFolder(id));

@@ -13,6 +13,8 @@ export const TEMPLATE = '/opt/spark-yarn/hdfs-template';
 /** Makes a new file system. `data` appears whole or not at all, so that having it means having been formatted. */
 export async function format(data: string, useTemplate: boolean): Promise<void> {
   say('Formatting HDFS.');
+  // What earlier jobs and uploads wrote is gone, so they do not count as having run.
+  fs.rmSync(Paths.jobs, { recursive: true, force: true });
   const draft = `${data}.formatting`;
   fs.rmSync(draft, { recursive: true, force: true });
   // An image that was built on ours may have other jars than the template has checksums for.

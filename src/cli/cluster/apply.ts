@@ -1,16 +1,17 @@
 import { ChildProcess } from 'node:child_process';
+import * as fs from 'node:fs';
 import { constants } from 'node:os';
 import * as path from 'node:path';
+import { PlannedChange } from './consent';
 import { displayOn } from './display';
-import { ProjectOptions } from './locate';
+import { ProjectOptions, terraformIn } from './locate';
 import { partNamer } from './parts';
 import { Progress } from './progress';
-import { CommandResult, Terraform } from '../../client/terraform';
+import { CommandResult } from '../../client/terraform';
 import { requireFile } from '../cluster-options';
 import { Exit, ExitStatus } from '../exit';
 
 export interface ApplyOptions extends ProjectOptions {
-  readonly var?: string[];
   readonly varFile?: string[];
   readonly verbose?: boolean;
 }
@@ -39,29 +40,54 @@ export function variableArguments(options: ApplyOptions): string[] {
   ];
 }
 
+/** Is given a plan before it is applied, and may refuse it by throwing. */
+export type Review = (changes: PlannedChange[]) => Promise<void>;
+
+/** It holds secrets, and lasts only from the plan to the apply. */
+const PLAN_FILE = 'spark-yarn.tfplan';
+
 /** Applies a stack, showing progress by part. The output is what to end with if it failed. */
 export async function applyShowingProgress(
   folder: string,
   args: string[],
-  { verbose }: ApplyOptions,
+  options: ApplyOptions & { readonly review?: Review },
   stream: NodeJS.WriteStream = process.stdout,
 ): Promise<CommandResult & { hasChanges: boolean }> {
-  await new Terraform(folder).init();
+  await terraformIn(folder, options).init();
   let child: ChildProcess | undefined;
-  const terraform = new Terraform(folder, { shielded: true, onStart: (started) => (child = started) });
+  const terraform = terraformIn(folder, options, { shielded: true, onStart: (started) => (child = started) });
   const display = displayOn(stream);
-  const progress = new Progress(partNamer(terraform.configuration), display, verbose);
+  const progress = new Progress(partNamer(terraform.configuration), display, options.verbose);
   const interrupt = () => {
-    display.print('Stopping. Ctrl-C again stops at once, and may lose track of what was being made.');
+    display.print('Stopping. Ctrl-C again stops at once.');
     // The whole group, as a terminal would: a job's container hears of it through the command that is attached.
     if (child?.pid && child.exitCode === null) process.kill(-child.pid, 'SIGINT');
   };
-  const { status } = await windingDown(interrupt, () =>
-    terraform
-      .run(['apply', '-auto-approve', '-json', ...args], (line) => progress.read(line))
-      .finally(() => display.close()),
-  );
-  return { status, output: progress.errors.join('\n\n'), hasChanges: progress.hasChanges };
+  const run = (words: string[], onLine?: (line: string) => void) =>
+    windingDown(interrupt, () => terraform.run(words, onLine));
+  const apply = (words: string[]) => run(['apply', '-auto-approve', '-json', ...words], (line) => progress.read(line));
+
+  const planAndApply = async (review: Review) => {
+    fs.writeFileSync(path.join(folder, PLAN_FILE), '', { mode: 0o600 });
+    const plan = await run(['plan', '-json', `-out=${PLAN_FILE}`, ...args]);
+    const lines = plan.output.split('\n');
+    // Nothing is drawn before the review, which may ask a question.
+    if (plan.status === 0) await review(plannedChangesIn(lines));
+    for (const line of lines) progress.read(line);
+    return plan.status === 0 ? apply([PLAN_FILE]) : plan;
+  };
+  try {
+    const { status } = await (options.review ? planAndApply(options.review) : apply(args));
+    return { status, output: progress.errors.join('\n\n'), hasChanges: progress.hasChanges };
+  } finally {
+    display.close();
+    fs.rmSync(path.join(folder, PLAN_FILE), { force: true });
+  }
+}
+
+function plannedChangesIn(lines: string[]): PlannedChange[] {
+  const events = lines.filter((line) => line.startsWith('{')).map((line) => JSON.parse(line));
+  return events.filter(({ type }) => type === 'planned_change').map(({ change }) => change);
 }
 
 export function requireSuccess({ status, output }: CommandResult): void {

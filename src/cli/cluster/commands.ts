@@ -37,16 +37,21 @@ const withTerraform = (command: Command) =>
     .option('--var-file <file>', 'read Terraform variables from a file (repeatable)', list)
     .option('-v, --verbose', 'show every step, and all the output of an image build');
 
+const asking = (command: Command) => withTerraform(command).option('-y, --yes', 'go on where it would ask first');
+
 export function addClusterCommands(program: Command): void {
   const up = 'start or update a cluster: that of the app, or else a default one';
-  withTerraform(add(program, 'up', up, 'up', 'up main.ts', 'up "poetry run python main.py"'))
+  asking(add(program, 'up', up, 'up', 'up main.ts', 'up "poetry run python main.py"'))
     .argument('[app]', 'a TypeScript, JavaScript or Python file, a project folder, or a command')
     .option('--connect', 'give the default cluster a Spark Connect server')
+    .option('--take-over <stack>', 'after renaming the stack, keep the cluster that it had under this name')
     .action(lazily('up'));
   onCluster(add(program, 'stop', "free a cluster's memory and keep its data, until the next up", 'stop')).action(
     lazily('stop'),
   );
-  withTerraform(add(program, 'down', 'remove a cluster and its data', 'down')).action(lazily('down'));
+  asking(add(program, 'down', 'remove a cluster with its data, and leave the rest of the stack', 'down')).action(
+    lazily('down'),
+  );
   onCluster(add(program, 'status', 'show nodes, queues in use and applications', 'status', 'status --json'))
     .option('--json', 'print one JSON object')
     .action(lazily('status'));
@@ -55,6 +60,7 @@ export function addClusterCommands(program: Command): void {
   asUser(add(program, 'submit', 'run a job, and exit with its status', submit))
     .usage('[options] -- <spark-submit arguments>')
     .argument('<arguments...>', "spark-submit's arguments; the local files that they name are carried in")
+    .option('--exclude <pattern>', 'leave this out of the folders that are carried in (repeatable)', list)
     .allowUnknownOption()
     .passThroughOptions()
     .action(lazily('submit'));

@@ -29,10 +29,14 @@ export async function prune(ids: string[], { dryRun, force }: { dryRun?: boolean
   if (all.length === 0) console.log('There are no clusters in this engine.');
 
   const failures: string[] = [];
-  for (const { id, isAbandoned, isHeld, reason } of all.filter((each) => ids.length === 0 || ids.includes(each.id))) {
+  const chosen = all.filter((each) => ids.length === 0 || ids.includes(each.id));
+  for (const { id, isAbandoned, isHeld, reason, stateFile = '' } of chosen) {
     if (!isAbandoned && (isHeld || !force)) {
       console.log(`Kept ${id}: ${reason}.${isHeld ? '' : ` To remove it: spark-yarn prune --force ${id}`}`);
-      if (force) failures.push(`Remove ${id} with "spark-yarn down" in its project.`);
+      const stack = /terraform\.([^/\\]+)\.tfstate$/.exec(stateFile)?.[1];
+      if (force) {
+        failures.push(`Remove ${id} with "spark-yarn down${stack ? ` --stack ${stack}` : ''}" in its project.`);
+      }
       continue;
     }
     try {

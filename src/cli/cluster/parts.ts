@@ -24,7 +24,7 @@ export function partNamer({ resource = {} }: Configuration): (address: string) =
     // What is being removed is no longer in the configuration.
     const path = paths.get(address) ?? address.replace(/^[^.]*\.|_[\dA-F]{8}$/g, '').replaceAll('_', '/');
     const cluster = clusters.find((prefix) => path.startsWith(prefix));
-    if (cluster === undefined) return path.replace(/\/Result$/, '');
+    if (cluster === undefined) return path.replace(/\/(Result|Run)$/, '');
     const [part] = path.slice(cluster.length).split('/');
     return (clusters.length > 1 ? cluster : '') + (TITLES.get(part) ?? part);
   };

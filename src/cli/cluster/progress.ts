@@ -13,8 +13,11 @@ interface TerraformEvent {
 
 const NOISE = /^(local-exec: )?Executing: |^Hadoop [\d.]+, Spark [\d.]+, Java|^Error: No such image|^Using \S+:\w+$/;
 const BUILD_STEP = /^(Step \d+\/\d+ :|#\d+ \[)/;
-const IMAGE = /_Image(_Build)?_[\dA-F]{8}$/;
+const IMAGE = /Image(_Build)?_[\dA-F]{8}$/;
 const STEPS_BY_ACTION = new Map(Object.entries({ create: 1, update: 1, delete: 1, replace: 2 }));
+/** `down` names its targets on purpose. */
+const TARGETING = ['Resource targeting is in effect', 'Applied changes may be incomplete'];
+const LOCKED = 'Another "spark-yarn up", or a Terraform of your own, is running on this state. Wait for it to end.';
 const KEPT_LINES = 40;
 
 /** Turns Terraform's events into progress by part, and its errors into a few lines. */
@@ -25,6 +28,8 @@ export class Progress {
   /** Images stay in the engine when they leave the state, so they are not shown as removed. */
   private readonly keptImages = new Set<string>();
   private readonly lastLines = new Map<string, string[]>();
+  /** The apply of a saved plan repeats its changes and its warnings. */
+  private readonly heard = new Set<string>();
 
   constructor(
     private readonly partOf: (address: string) => string,
@@ -55,7 +60,7 @@ export class Progress {
 
   private plan(address: string, action: string): void {
     const steps = STEPS_BY_ACTION.get(action);
-    if (!steps) return;
+    if (!steps || !this.isNews(`${action} ${address}`)) return;
     if (action === 'delete' && IMAGE.test(address)) return void this.keptImages.add(address);
     const name = this.partOf(address);
     const part = this.parts.get(name) ?? { name, state: 'waiting', stepsLeft: 0, isRemoved: true };
@@ -63,6 +68,10 @@ export class Progress {
     part.isRemoved &&= action === 'delete';
     this.parts.set(name, part);
     this.display.update(part);
+  }
+
+  private isNews(text: string): boolean {
+    return !this.heard.has(text) && !!this.heard.add(text);
   }
 
   private hear(part: PartProgress, address: string, line: string): void {
@@ -80,7 +89,10 @@ export class Progress {
 
   private diagnose({ severity, summary, detail, address = '' }: NonNullable<TerraformEvent['diagnostic']>): void {
     const text = [summary, detail].filter(Boolean).join('\n');
-    if (severity !== 'error') return this.display.print(`Warning: ${text}`);
+    if (severity !== 'error') {
+      return void (!TARGETING.includes(summary) && this.isNews(text) && this.display.print(`Warning: ${text}`));
+    }
+    if (summary === 'Error acquiring the state lock') this.errors.push(LOCKED);
     const lines = summary.includes('local-exec') ? (this.lastLines.get(address) ?? []) : [];
     const cause = lines.map((line) => line.startsWith('Cause: ')).lastIndexOf(true);
     const ownWords = lines.slice(Math.max(0, cause)).join('\n');

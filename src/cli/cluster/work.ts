@@ -5,6 +5,7 @@ import { Cluster } from '../../client/cluster';
 import { docker, dockerError, NOT_RUNNING } from '../../client/docker';
 import { readSubmitArguments, submitJob, SUBMITTED } from '../../client/job';
 import { ClientError, exitStatusOf } from '../../client/program';
+import { ExcludeOptions } from '../../protocol/local-source';
 import { DeployMode, SparkApplication } from '../../spark';
 import { Exit, ExitStatus } from '../exit';
 
@@ -23,7 +24,7 @@ function asWrongCall<T>(action: () => T): T {
   }
 }
 
-export async function submit(words: string[], options: UserOptions): Promise<void> {
+export async function submit(words: string[], options: UserOptions & ExcludeOptions): Promise<void> {
   const args = words
     .slice(/^(.*\/)?spark-submit$/.test(words[0]) ? 1 : 0)
     .filter((word, index) => index > 0 || word !== '--');
@@ -31,8 +32,9 @@ export async function submit(words: string[], options: UserOptions): Promise<voi
   const read = asWrongCall(() => readSubmitArguments(args, directory));
   const cluster = await findCluster(options);
   const application = asWrongCall(() => new SparkApplication({ ...read.options, user: userOf(options) }));
-  for (const warning of [...read.warnings, ...application.warnings]) console.error(`Warning: ${warning}`);
-  const { session } = asWrongCall(() => submitJob(cluster, application, { leavesModeOpen: read.assumesClientMode }));
+  const settings = { leavesModeOpen: read.assumesClientMode, exclude: options.exclude };
+  const { session, warnings } = asWrongCall(() => submitJob(cluster, application, settings));
+  for (const warning of [...read.warnings, ...application.warnings, ...warnings]) console.error(`Warning: ${warning}`);
 
   const isDetached =
     application.deployMode === DeployMode.CLUSTER &&

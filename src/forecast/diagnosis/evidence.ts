@@ -40,6 +40,8 @@ export interface Evidence {
   readonly executorLogs: string;
   /** The Docker containers in which the kernel killed a process while the job ran. */
   readonly outOfMemoryIn: string[];
+  /** The daemons that serve data, and were down at some time while the job ran. */
+  readonly interrupted?: string[];
   readonly hasMetastore?: boolean;
 }
 

@@ -1,12 +1,38 @@
 import { Diagnosis, excerpt } from './diagnosis';
-import { Evidence } from './evidence';
+import { driverError } from './errors';
+import { Evidence, Rule } from './evidence';
 import { MEMORY_RULES } from './memory';
 import { PART_RULES } from './parts';
 import { PROGRAM_RULES } from './program';
 import { SCHEDULING_RULES } from './scheduling';
 
+/** Whatever the job ends with, such as output that its first attempt left, may only follow from the outage. */
+const interruption: Rule = (evidence) => {
+  const { interrupted = [] } = evidence;
+  if (interrupted.length === 0) return undefined;
+  const error = driverError(evidence)?.summary;
+  return {
+    cause: `${interrupted.join(' and ')} stopped or restarted while the job ran.${error ? ` The job ended with: ${error}` : ''}`,
+    fix: 'Apply again if anything is still stopped, remove what the job has half written, and run it again.',
+  };
+};
+
+const noSparkContext: Rule = (evidence) => {
+  const text = `${evidence.report?.diagnostics}${evidence.masterLog}`;
+  const error = driverError(evidence)?.summary;
+  if (!text.includes('did not initialize spark context') || (error && !error.includes('did not initialize'))) {
+    return undefined;
+  }
+  return NO_SPARK_CONTEXT;
+};
+
+const NO_SPARK_CONTEXT = {
+  cause: 'The program ended without starting a SparkContext on YARN.',
+  fix: 'Create a SparkSession early in the program, and do not set its master in the code.',
+};
+
 /** What was done to a job comes before the errors that it raised in consequence. */
-const RULES = [...SCHEDULING_RULES, ...MEMORY_RULES, ...PART_RULES, ...PROGRAM_RULES];
+const RULES = [...SCHEDULING_RULES, ...MEMORY_RULES, interruption, noSparkContext, ...PART_RULES, ...PROGRAM_RULES];
 
 /** @param clientStatus - what `spark-submit` or `hadoop jar` exited with */
 export function diagnoseJob(evidence: Evidence, clientStatus: number): Diagnosis {
@@ -17,12 +43,7 @@ export function diagnoseJob(evidence: Evidence, clientStatus: number): Diagnosis
   const { report, masterLog, clientLog, driverOutput } = evidence;
   const lastLine = (text: string) => excerpt(text.trim().split('\n').pop()!);
   const status = /User application exited with (?:status )?(\d+)/.exec(`${report?.diagnostics}${masterLog}`)?.[1];
-  if (/did not initialize|exitCode: 13\b/.test(`${report?.diagnostics}${masterLog}`) && !status) {
-    return {
-      cause: 'The program ended without starting a SparkContext on YARN.',
-      fix: 'Create a SparkSession early in the program, and do not set its master in the code.',
-    };
-  }
+  if (/exitCode: 13\b/.test(`${report?.diagnostics}${masterLog}`) && !status) return NO_SPARK_CONTEXT;
   const complaint = clientLog.split('\n').filter((line) => !/^\d\d[\d/-]+ \d\d:\S+ (INFO|WARN)/.test(line));
   const words = lastLine(driverOutput) || lastLine(complaint.join('\n'));
   return {

@@ -54,6 +54,19 @@ export interface Wait {
   readonly verdict?: Forecast;
 }
 
+/**
+ * How long a wait must look hopeless before the job is ended.
+ *
+ * @param declared - the hosts of the cluster's NodeManagers
+ */
+export function patienceMs({ nodes, verdict }: Wait, declared: string[]): number {
+  const isRunning = (host: string) => nodes.some((node) => node.nodeHostName === host && node.state === 'RUNNING');
+  // A node may be restarting, and an unhealthy one looks at its disks again only after two minutes.
+  if (!declared.every(isRunning)) return 150_000;
+  // Without the forecast's word, the room may only be slow to come free.
+  return declared.length === 0 || verdict?.outcome === 'stuck' || verdict?.outcome === 'no-executors' ? 3000 : 60_000;
+}
+
 /** Why an application waits. With a `hopeless` diagnosis, nothing that ends will let it start. */
 export function explainWait({ report, others, nodes, verdict }: Wait): { reason: string; hopeless?: Diagnosis } {
   if (!nodes.some((node) => node.state === 'RUNNING')) {

@@ -1,0 +1,189 @@
+import { execFileSync } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import * as fs from 'node:fs';
+import * as path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { remainsOf } from './host';
+import { UserProject } from './project';
+import { docker, WITH_BUILD_MS } from './support';
+import { collect, complete } from '../../src/client/program';
+import { Terraform } from '../../src/client/terraform';
+
+jest.setTimeout(WITH_BUILD_MS);
+
+const USERS_VOLUME = `spark-yarn-test-own-${randomBytes(4).toString('hex')}`;
+const project = new UserProject();
+
+const declare = ({ stack = 'dev', id = 'Cluster', parent = '', movedFrom = '', version = 1 } = {}) =>
+  project.declare(
+    stack,
+    `const scope = ${parent ? `new Construct(stack, '${parent}')` : 'stack'};
+     const cluster = new YarnCluster(scope, '${id}', {
+       nodeManagers: {}, history: { spark: false, mapReduce: false }, movedFrom: '${movedFrom}' || undefined });
+     new HdfsFile(scope, 'Seed', { cluster, path: '/data/seed.txt', content: 'seed' });
+     new Volume(stack, 'Own', { name: '${USERS_VOLUME}' });
+     new TerraformData(stack, 'Database', { triggers_replace: ${version} });
+     new TerraformData(stack, 'Client', { input: cluster.networkName });`,
+  );
+const terraformOf = (stack: string) => new Terraform(path.join(project.folder, 'cdktf.out/stacks', stack));
+const clusterId = (stack = 'dev') => terraformOf(stack).localState()!.clusterIds[0];
+const hdfs = (...args: string[]) => project.run('exec', 'hdfs', 'dfs', ...args);
+const succeeded = { status: 0, stderr: '' };
+
+afterAll(async () => {
+  for (const stack of ['dev', 'renamed']) await project.run('down', '--yes', '--stack', stack);
+  await complete(['docker', 'volume', 'rm', USERS_VOLUME]);
+  project.remove();
+});
+
+describe('an accident', () => {
+  test('after kill -9 of up and its Terraform while containers are made, the next up recovers', async () => {
+    declare();
+    const child = project.start('up');
+    const ended = collect(child);
+    const hasContainer = () => !!clusterId() && remainsOf(clusterId()).some((name) => name.endsWith('-namenode'));
+    // Terraform may be rewriting the state as it is read.
+    const look = () =>
+      Promise.resolve()
+        .then(hasContainer)
+        .catch(() => false);
+    while (child.exitCode === null && !(await look())) await sleep(20);
+    const terraform = Number(execFileSync('pgrep', ['-P', `${child.pid}`, '-x', 'terraform|tofu']));
+    child.kill('SIGKILL');
+    process.kill(-terraform, 'SIGKILL');
+    expect((await ended).status).toBe(137);
+
+    const id = clusterId();
+    expect(await project.run('up')).toMatchObject(succeeded);
+    expect([clusterId(), (await hdfs('-cat', '/data/seed.txt')).stdout]).toEqual([id, 'seed']);
+  });
+
+  test('of two ups at once, one says that another is running; the other mends what the state has wrong', async () => {
+    const { containers } = terraformOf('dev').localState()!;
+    const addressOf = (name: RegExp) => containers.find(({ address }) => name.test(address))!;
+    await terraformOf('dev').forget([addressOf(/WebProxy/).address]);
+    // As if Terraform had died between recording the task and starting it.
+    const ready = addressOf(/Ready/);
+    docker('start', ready.id);
+    docker('kill', ready.id);
+
+    const ups = await Promise.all([project.run('up'), project.run('up')]);
+    expect(ups.sort((a, b) => a.status - b.status)).toMatchObject([
+      { ...succeeded, stdout: expect.stringContaining('Readiness: done') },
+      { status: 1, stderr: expect.stringMatching(/^Another "spark-yarn up" or "down" is running in /) },
+    ]);
+  });
+});
+
+describe('up', () => {
+  let id: string;
+  beforeAll(async () => {
+    id = clusterId();
+    await hdfs('-mv', '/data/seed.txt', '/data/precious.txt');
+  });
+
+  test("stops before it deletes a renamed cluster's data, or replaces a resource of the user's", async () => {
+    declare({ id: 'Dev', version: 2 });
+    const { status, stderr } = await project.run('up');
+    expect(status).toBe(1);
+    expect(stderr).toMatch(
+      /^This would delete all stored data of the cluster Cluster: .*\n.* movedFrom: 'Cluster'\.\n/,
+    );
+    expect(stderr).toMatch(/:\n {2}replace terraform_data\.Database\nNothing was changed\. .* add --yes\.\n$/);
+    expect(await collect(project.answer('up', 'n'))).toMatchObject({ status: 1 });
+    expect(remainsOf(id)).toContain(`spark-yarn-${id}-hdfs`);
+  });
+
+  test('with movedFrom keeps the data and its old address, and uploads nothing again', async () => {
+    declare({ id: 'Dev', parent: 'Platform', movedFrom: 'Cluster' });
+    expect(await project.run('up')).toMatchObject(succeeded);
+    expect(clusterId()).toBe(id);
+    const listing = await hdfs('-ls', '-C', 'hdfs://cluster-namenode:8020/data');
+    expect(listing.stdout).toBe('hdfs://cluster-namenode:8020/data/precious.txt\n');
+  });
+
+  test('starts no second cluster after the stack is renamed, and can take the first one over', async () => {
+    declare({ stack: 'renamed', id: 'Dev', parent: 'Platform', movedFrom: 'Cluster' });
+    expect(await project.run('up')).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/spark-yarn down --stack dev[^]*spark-yarn up --take-over dev\n.*--yes/),
+    });
+    expect((await project.run('down')).stderr).toContain('spark-yarn down --stack dev');
+    expect((await project.run('prune', '--force', id)).stderr).toContain('spark-yarn down --stack dev');
+    expect((await project.run('up', '--take-over', 'dev')).stdout).toContain('Up, and nothing had to change.');
+    expect(clusterId('renamed')).toBe(id);
+  });
+});
+
+test('down asks about what must go with the cluster, and leaves the rest of the stack', async () => {
+  const id = clusterId('renamed');
+  const gateway = terraformOf('renamed')
+    .localState()!
+    .containers.find(({ address }) => /WebProxy/.test(address))!;
+  await terraformOf('renamed').forget([gateway.address]);
+  expect(await project.run('down')).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/no part of a cluster:\n {2}destroy terraform_data\.Client\nNothing was changed/),
+  });
+  expect(remainsOf(id)).toContain(`spark-yarn-${id}-gateway`);
+
+  const { status, stdout } = await collect(project.answer('down', 'y'));
+  expect([status, stdout]).toEqual([0, expect.stringContaining('The rest of the stack stays.')]);
+  expect(stdout).not.toContain('Warning');
+  expect(remainsOf(id)).toEqual([]);
+  expect((await terraformOf('renamed').succeed(['state', 'list'])).trim().split('\n')).toEqual([
+    'docker_volume.Own',
+    'terraform_data.Database',
+  ]);
+  expect(docker('volume', 'ls', '--quiet', '--filter', `name=${USERS_VOLUME}`)).toBe(USERS_VOLUME);
+  expect((await project.run('down')).stdout).toContain('nothing was removed');
+  expect(fs.readdirSync(terraformOf('renamed').folder).filter((name) => name.endsWith('.tfplan'))).toEqual([]);
+});
+
+describe('a cluster of only a volume', () => {
+  const bare = (id: string) =>
+    `Engine.of(stack);
+     const cluster = new Construct(stack, '${id}');
+     new Namespace(cluster, 'Identity').addVolume(cluster, 'Volume', 'hdfs');`;
+  const idIn = ({ stderr }: { stderr: string }) => /spark-yarn-(\w{8})-hdfs/.exec(stderr)![1];
+
+  async function inProject(environment: NodeJS.ProcessEnv, work: (own: UserProject) => Promise<void>) {
+    const own = new UserProject(environment);
+    await work(own).finally(() => own.remove());
+  }
+
+  test('with the id Default is found, also in a former stack whose output is gone', () =>
+    inProject({}, async (own) => {
+      own.declare('old', bare('Default'));
+      expect(await own.run('up')).toMatchObject(succeeded);
+      own.declare('old', bare('Other'));
+      const refused = await own.run('up');
+      expect(refused.stderr).toContain("movedFrom: 'Default'");
+
+      own.declare('new', bare('Other'));
+      fs.rmSync(path.join(own.folder, 'cdktf.out'), { recursive: true });
+      expect(await own.run('down', '--stack', 'old')).toMatchObject(succeeded);
+      expect(remainsOf(idIn(refused))).toEqual([]);
+    }));
+
+  test('in an encrypted OpenTofu state is guarded, kept by prune, and removed by down', () =>
+    inProject({ TERRAFORM_BINARY_NAME: 'tofu' }, async (own) => {
+      const secret = ['--var', 'passphrase=correct horse battery'];
+      const encryption = {
+        key_provider: { pbkdf2: { key: { passphrase: '${var.passphrase}' } } },
+        method: { aes_gcm: { aes: { keys: '${key_provider.pbkdf2.key}' } } },
+        state: { method: 'method.aes_gcm.aes' },
+      };
+      const encrypted = `new TerraformVariable(stack, 'passphrase', { type: 'string' });
+        stack.addOverride('terraform.encryption', ${JSON.stringify(encryption)});`;
+      own.declare('dev', encrypted + bare('Cluster'));
+      expect(await own.run('up', ...secret)).toMatchObject(succeeded);
+      expect(fs.readFileSync(path.join(own.folder, 'terraform.dev.tfstate'), 'utf8')).toContain('encrypted_data');
+
+      own.declare('dev', encrypted + bare('Other'));
+      const id = idIn(await own.run('up', ...secret));
+      expect((await own.run('prune', id)).stdout).toContain(`Kept ${id}: it belongs to`);
+      expect(await own.run('down', ...secret)).toMatchObject(succeeded);
+      expect(remainsOf(id)).toEqual([]);
+    }));
+});
