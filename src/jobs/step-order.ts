@@ -76,10 +76,12 @@ export class StepOrder<Step extends OrderedStep> {
         this.stack.node
           .findAll()
           .filter((each) => TerraformElement.isTerraformElement(each))
-          .map((element) => [element.friendlyUniqueId, element]),
+          .flatMap((element) => kindsOf(element).map((kind) => [`${kind}.${element.friendlyUniqueId}`, element])),
       );
       const text = JSON.stringify(Tokenization.resolve(value, { scope: this.stack, resolver }));
-      return [...text.matchAll(/\.([\w-]+)/g)].flatMap(([, name]) => elements!.get(name) ?? []);
+      return [...text.matchAll(/(?<![\w-])([\w-]+)\.(?=([\w-]+))/g)].flatMap(
+        ([, kind, name]) => elements!.get(`${kind}.${name}`) ?? [],
+      );
     };
     const find = (construct: IConstruct) => {
       // Writing a step's own resource would ask for the order that is being worked out.
@@ -89,6 +91,11 @@ export class StepOrder<Step extends OrderedStep> {
     };
     return (construct) => known.get(construct) ?? known.set(construct, find(construct)).get(construct)!;
   }
+}
+
+/** What may stand before an element's name in a reference to it. */
+function kindsOf(element: TerraformElement & { readonly terraformResourceType?: string }): string[] {
+  return element.terraformResourceType ? [element.terraformResourceType] : ['local', 'module'];
 }
 
 /** The HDFS paths and `s3://` addresses in these texts, each up to its first wildcard. */

@@ -78,3 +78,7 @@ test('an asset is written again when its files change or its folder is gone', ()
   fs.rmSync(write('b', 'second').folder, { recursive: true });
   expect(write('b', 'second').files).toEqual([['b', 'second']]);
 });
+
+test("no timeout of YARN's is shortened, since a slow or paused job could reach it", () => {
+  expect(cluster().text).not.toMatch(/expiry-interval|liveness-monitor/);
+});

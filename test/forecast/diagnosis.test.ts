@@ -1,7 +1,7 @@
 import { diagnoseDaemon } from '../../src/forecast/diagnosis/daemon';
 import { ApplicationReport, Evidence } from '../../src/forecast/diagnosis/evidence';
 import { diagnoseJob } from '../../src/forecast/diagnosis/job';
-import { explainWait } from '../../src/forecast/diagnosis/scheduling';
+import { explainWait, patienceMs } from '../../src/forecast/diagnosis/scheduling';
 
 // The common failures are provoked on a real cluster in test/real/diagnosis.test.ts. These are the readings of text.
 
@@ -71,4 +71,15 @@ test('a wait is hopeless on an idle cluster, and not behind an earlier applicati
   expect(explainWait({ ...wait, others: [report('', { id: 'application_1_0001', startedTime: 1 })] })).toEqual({
     reason: 'The queue root.etl is full. It queues behind application_1_0001 (job).',
   });
+});
+
+test('a wait is hopeless at once only if no node can come back, and after a disk check if one can', () => {
+  const wait = (state: string) => ({
+    report: report(''),
+    others: [],
+    nodes: [{ nodeHostName: 'a', state, healthReport: '' }],
+  });
+  expect(patienceMs({ ...wait(''), nodes: [] }, [])).toBe(3000);
+  expect(patienceMs(wait('RUNNING'), ['a'])).toBe(60_000);
+  expect([patienceMs(wait('UNHEALTHY'), ['a']), patienceMs(wait('RUNNING'), ['a', 'b'])]).toEqual([150_000, 150_000]);
 });

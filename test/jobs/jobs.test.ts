@@ -1,6 +1,7 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { App, TerraformOutput, TerraformStack } from 'cdktf';
+import { App, TerraformLocal, TerraformOutput, TerraformResource, TerraformStack } from 'cdktf';
+import { Construct } from 'constructs';
 import {
   Duration,
   HdfsFile,
@@ -12,6 +13,7 @@ import {
   SparkJobProps,
   YarnCluster,
 } from '../../src';
+import { TerraformData } from '../../src/docker/terraform-data';
 import { localFile, synthesize } from '../cluster/synthesis';
 
 const code = SparkCode.fromPythonFile(localFile('job.py', 'print(1)'));
@@ -116,6 +118,48 @@ describe('order', () => {
       new HdfsFile(stack, 'Input', { cluster, path: '/data/in/', content: '' });
     };
     expect(follows(declare)).toEqual(expected);
+  });
+
+  test.each<[string, (job: SparkJob) => Partial<HdfsFileProps>]>([
+    ['depends on it', (earlier) => ({ dependsOn: [earlier] })],
+    ['holds its result', (earlier) => ({ content: earlier.applicationId })],
+    [
+      'holds its result by way of a local',
+      (earlier) => ({ content: new TerraformLocal(earlier.node.scope!, 'id', earlier.output).asString }),
+    ],
+    [
+      "depends on a resource of the user's that does",
+      (earlier) => {
+        const dependsOn = [earlier.node.defaultChild as TerraformResource];
+        return { dependsOn: [new TerraformData(earlier.node.scope!, 'Between', {}, { dependsOn })] };
+      },
+    ],
+  ])('a job does not follow a file in its folder that %s', (_how, propsAfter) => {
+    const declare = (stack: TerraformStack, cluster: YarnCluster) => {
+      const earlier = new SparkJob(stack, 'Job', { cluster, code, arguments: ['/data/out'] });
+      const other = new SparkJob(stack, 'Other', { cluster, code });
+      new HdfsFile(stack, 'Done', { cluster, path: '/data/out/_DONE', content: '', ...propsAfter(earlier) });
+      new HdfsFile(stack, 'Input', { cluster, path: '/data/out/in', content: '', dependsOn: [other] });
+    };
+    expect(follows(declare)).toEqual(['Input']);
+  });
+
+  test("two jobs that each name the other's marker make no circle", () => {
+    const declare = (stack: TerraformStack, cluster: YarnCluster) => {
+      for (const id of ['Other', 'Job']) {
+        const marked = new SparkJob(stack, id, { cluster, code, arguments: ['/data'] });
+        new HdfsFile(stack, `After${id}`, { cluster, path: `/data/${id}`, content: '', dependsOn: [marked] });
+      }
+    };
+    expect(follows(declare)).toEqual([]);
+  });
+
+  test('a job that depends on its parent does not follow itself', () => {
+    const { container } = withCluster((stack, cluster) => {
+      const parent = new Construct(stack, 'Parent');
+      new SparkJob(parent, 'Job', { cluster, code, dependsOn: [parent] });
+    });
+    expect(container('job-parent').depends_on!.join()).not.toContain('Parent_Job');
   });
 
   test("a job follows those it depends on, by the prop or by the construct's own method", () => {

@@ -136,6 +136,8 @@ describe('in a folder with no app', () => {
     const up = await onTerminal(jobs, 'up');
     expect(up.stdout).toMatch(/✔ HDFS/);
     expect((await sparkYarn('exec', 'hdfs', 'dfs', '-stat', '%b', 'kept.bin')).stdout).toBe('100000\n');
+    // The job that was left running does not come back.
+    expect(await lastState()).toBe('KILLED');
   });
 
   test('down leaves nothing behind', async () => {

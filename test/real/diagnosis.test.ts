@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import {
   docker,
   DRIVER_ONLY,
@@ -87,6 +88,11 @@ describe("the program's own error", () => {
     const { cause, fix } = await failureOf({ code: bare('imports.py', 'import no_such.module\n'), maxAttempts: 2 });
     expect(cause).toBe("ModuleNotFoundError: No module named 'no_such' (imports.py, line 1)");
     expect(fix).toMatch(/pyFiles.*pipPackages: \['no_such'\]/);
+  });
+
+  test('a master that the program sets itself', async () => {
+    const { cause } = await failureOf({ code: bare('local.py', "import pyspark\npyspark.SparkContext('local')\n") });
+    expect(cause).toBe('The program ended without starting a SparkContext on YARN.');
   });
 
   test('a missing input path', async () => {
@@ -179,10 +185,13 @@ describe('the machine', () => {
     expect(cause).toMatch(/^Docker ran out of memory: the kernel killed a process in NodeManager workers-1\./);
   });
 
-  test('no healthy node', async () => {
+  test('a job says that there is no healthy node, and runs when one is back', async () => {
     await cluster.stopNode('workers-1');
     await eventually(async () => expect((await cluster.nodes())[0].state).not.toBe('RUNNING'));
-    const { cause } = await failureOf({ code: idle() });
-    expect(cause).toMatch(/^The job waits in ACCEPTED\. There is no healthy node: \S+ is SHUTDOWN/);
+    const job = cluster.launch({ ...DRIVER_ONLY, code: idle() });
+    await job.waitFor(/Waiting in ACCEPTED\. There is no healthy node: \S+ is SHUTDOWN/);
+    await sleep(5000);
+    await cluster.startNode('workers-1');
+    expect((await job.outcome).status).toBe('SUCCEEDED');
   });
 });

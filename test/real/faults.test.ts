@@ -1,4 +1,15 @@
-import { docker, eventually, holdUntil, python, SMALL, TEST_MS, WITH_BUILD_MS } from './support';
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+  docker,
+  DRIVER_ONLY,
+  eventually,
+  holdUntil,
+  python,
+  serviceIds,
+  SMALL,
+  TEST_MS,
+  WITH_BUILD_MS,
+} from './support';
 import { Size } from '../../src';
 import { TestCluster } from '../../src/testing';
 
@@ -37,6 +48,30 @@ test('a job has the right answer after its first ApplicationMaster is killed', a
   const { status, output, remarks } = await job.outcome;
   expect(remarks).toContain('YARN makes another attempt');
   expect([status, output]).toEqual(['SUCCEEDED', expect.stringContaining(ANSWER)]);
+});
+
+test('a job lives through a pause of the whole cluster, and no node is lost', async () => {
+  const job = cluster.launch({ ...DRIVER_ONLY, maxAttempts: 1, code: python('paused', holdUntil('/tmp/awake')) });
+  await job.waitFor('holding');
+  const containers = Object.values(serviceIds(cluster));
+  docker('pause', ...containers);
+  await sleep(15_000);
+  // The nodes stay silent for longer than the ResourceManager takes to give up on one that has stopped.
+  const nodes = [1, 2].map((number) => serviceIds(cluster)[`nodemanager-workers-${number}`]);
+  docker('unpause', ...containers.filter((id) => !nodes.includes(id)));
+  await sleep(30_000);
+  docker('unpause', ...nodes);
+  await cluster.hdfs.write('/tmp/awake', '');
+  expect(await job.outcome).toMatchObject({ status: 'SUCCEEDED', diagnosis: undefined });
+});
+
+test('an ApplicationMaster that vanished while the ResourceManager was down gives its room back', async () => {
+  const job = cluster.launch({ ...DRIVER_ONLY, maxAttempts: 1, code: python('vanishes', holdUntil('/never')) });
+  const containers = ['resourcemanager', await masterNode(job)].map((role) => cluster.containerName(role));
+  docker('kill', ...containers);
+  docker('start', ...containers);
+  expect((await job.outcome).status).toBe('FAILED');
+  expect(await cluster.queues()).toMatchObject([{ applications: 0 }]);
 });
 
 test('a job has the right answer after a NodeManager is killed, and the dead node stops counting', async () => {

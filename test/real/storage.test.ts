@@ -13,7 +13,7 @@ import {
   TEST_MS,
   WITH_BUILD_MS,
 } from './support';
-import { HdfsOptions, Size, YarnCluster, YarnClusterProps } from '../../src';
+import { HdfsFile, HdfsOptions, Size, YarnCluster, YarnClusterProps } from '../../src';
 import { TestCluster, TestStack } from '../../src/testing';
 
 jest.setTimeout(TEST_MS);
@@ -24,13 +24,19 @@ const DATA = randomBytes(12 << 20);
 
 const declare =
   (hdfs: HdfsOptions, props: YarnClusterProps = {}) =>
-  (stack: TerraformStack) =>
-    new YarnCluster(stack, 'Cluster', {
+  (stack: TerraformStack) => {
+    const yarn = new YarnCluster(stack, 'Cluster', {
       hdfs: { replication: 1, blockSize: Size.mebibytes(1), ...hdfs },
       nodeManagers: {},
       history: { spark: false, mapReduce: false },
       ...props,
     });
+    new HdfsFile(stack, 'Folder', {
+      cluster: yarn,
+      path: '/data/folder',
+      source: path.dirname(scratchFile('folder/stays', '')),
+    });
+  };
 
 let stack: TestStack;
 let cluster: TestCluster;
@@ -46,6 +52,7 @@ async function expectIntact(): Promise<void> {
 }
 
 beforeAll(async () => {
+  scratchFile('folder/goes', '');
   stack = await TestStack.start(declare({ dataNodes: 2 }));
   cluster = TestCluster.of(stack);
   // HDFS keeps a DataNode's own writes on that node, so these are the blocks that removing it could lose.
@@ -129,13 +136,16 @@ test('kept data outlives a destroy, and a Hadoop that cannot open it refuses and
 
 test('a new cluster opens the kept data with another image, and replaces the archive', async () => {
   const image = { jars: [scratchFile('extra.jar', Buffer.from(`504b0506${'00'.repeat(18)}`, 'hex'))] };
+  fs.rmSync(scratchFile('folder/goes', ''));
   const hdfs = { keepDataAs: KEPT, blockSize: Size.mebibytes(128) };
   const output = expectSuccess(await stack.apply(declare(hdfs, { image })));
   cluster = TestCluster.of(stack);
   expect(output).not.toContain('Formatting HDFS');
   expect(output).toContain('Uploading /spark/spark-libs.jar');
   await expectIntact();
-  expect((await cluster.hdfs.list('/spark')).map(({ name }) => name)).toEqual(['events', 'spark-libs.jar']);
+  expect((await cluster.hdfs.list('/spark')).map(({ name }) => name)).toEqual(['events', 'spark-libs.jar', 'uploads']);
+  // The source lost a file while there was no cluster.
+  expect((await cluster.hdfs.list('/data/folder')).map(({ name }) => name)).toEqual(['stays']);
   const listing = await cluster.exec(['sh', '-c', 'hdfs dfs -cat /spark/spark-libs.jar | tail -c 100000']);
   expect(listing.stdout).toContain('extra.jar');
 });
