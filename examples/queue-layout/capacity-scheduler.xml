@@ -3,6 +3,7 @@
 yarn-site.xml must hold:
   yarn.resourcemanager.scheduler.monitor.enable=true
   yarn.acl.enable=true
+  yarn.admin.acl=yarn
 -->
 <configuration>
   <property>

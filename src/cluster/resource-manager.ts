@@ -14,6 +14,8 @@ import { Scheduler } from '../queues';
 import { Duration } from '../units';
 
 const LOGS = '/tmp/logs';
+/** Whom Hadoop takes a browser for. Jobs let it view them, so their pages still open under a layout's ACLs. */
+const BROWSER_USER = 'dr.who';
 
 /** The keys that decide what is scheduled. The rest of a production yarn-site is about production's machines. */
 const SCHEDULING_KEY = new RegExp(
@@ -154,10 +156,12 @@ export class ResourceManager extends Construct {
         'mapreduce.client.progressmonitor.pollinterval': '200',
       }),
     });
+    context.clientProperties['mapreduce.job.acl-view-job'] = BROWSER_USER;
     Object.assign(context.rawClientProperties, this.raw);
     Object.assign(context.sparkProperties, {
       'spark.master': 'yarn',
       'spark.shuffle.service.enabled': 'true',
+      'spark.ui.view.acls': BROWSER_USER,
       ...context.tuning({
         'spark.yarn.report.interval': '200ms',
         'spark.yarn.scheduler.initial-allocation.interval': '30ms',

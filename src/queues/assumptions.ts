@@ -1,6 +1,6 @@
 import { Checked } from './check';
 import { ClusterDescription } from './cluster';
-import { Layout, Switch } from './layout';
+import { ADMIN_ACL_KEY, Layout, Switch } from './layout';
 
 const MINIMUM = { 'yarn.scheduler.minimum-allocation-mb': '1024' };
 const MAXIMUM = { 'yarn.scheduler.maximum-allocation-mb': '8192', 'yarn.scheduler.maximum-allocation-vcores': '4' };
@@ -17,6 +17,7 @@ export function assumedBy(
   const defaults = {
     ...MINIMUM,
     ...MAXIMUM,
+    [ADMIN_ACL_KEY]: '*',
     ...Object.fromEntries(Object.values(Switch).map((key) => [key, 'false'])),
   };
   const decided = (key: string) =>

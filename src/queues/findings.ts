@@ -18,6 +18,7 @@ export const WARNING_IDS = [
   'mixed-capacities',
   'needs-newer-hadoop',
   'no-vcores',
+  'open-admin',
   'open-root',
   'other-scheduler',
   'overcommitted',

@@ -48,6 +48,7 @@ export type Layout = CapacityLayout | FairLayout;
 
 export const CAPACITY_PREFIX = 'yarn.scheduler.capacity.';
 export const SCHEDULER_CLASS_KEY = 'yarn.resourcemanager.scheduler.class';
+export const ADMIN_ACL_KEY = 'yarn.admin.acl';
 
 const SCHEDULER_PACKAGE = 'org.apache.hadoop.yarn.server.resourcemanager.scheduler';
 export const SCHEDULER_CLASSES = {

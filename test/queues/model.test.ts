@@ -65,11 +65,8 @@ describe('CapacityScheduler', () => {
       'root.a.state=STOPPED',
     ],
     [{ userWeights: { 'j.doe': 0.5 } }, 'root.a.user-settings.j.doe.weight=0.5'],
-    [
-      { submitAcl: Acl.of({ groups: ['ops'] }), administerAcl: Acl.nobody() },
-      'root.a.acl_submit_applications=\\ ops',
-      'root.a.acl_administer_queue=\\ ',
-    ],
+    [{ submitAcl: Acl.of({ groups: ['ops'] }) }, 'root.a.acl_submit_applications=\\ ops'],
+    [{ administerAcl: Acl.everyone() }, 'root.a.acl_administer_queue=*'],
     [
       { labelCapacities: { gpu: ALL } },
       'root.accessible-node-labels.gpu.capacity=100',

@@ -10,7 +10,9 @@ const ABSOLUTE = `${QUIET}; root.a.capacity=[memory=327680]; root.b.capacity=[me
 const CLOSED = 'root.acl_submit_applications= ; root.acl_administer_queue= ';
 const quiet = (more: string) => capacity(`${QUIET}; ${more}`);
 const TEN = { nodes: [nodes(10)] };
-const ACLS_ON = { yarnSite: { 'yarn.acl.enable': 'true' } };
+const ACLS_ON = { yarnSite: { 'yarn.acl.enable': 'true', 'yarn.admin.acl': 'yarn' } };
+const OPEN_ADMIN = { yarnSite: { 'yarn.acl.enable': 'true' } };
+const FAIR_OPS = fair('<queue name="root"><aclAdministerApps> ops</aclAdministerApps></queue>');
 const inQueue = (body: string) => fair(`<queue name="a">${body}</queue>`);
 const properties = (text: string) => parseLayout(text, 'queues.properties');
 const ONE_QUEUE = 'yarn.scheduler.capacity.root.queues=a\nyarn.scheduler.capacity.root.a.capacity=100\n';
@@ -71,6 +73,12 @@ const CASES: [id: string, text: string, layout: Layout, cluster?: ClusterDescrip
   ['open-root', 'undoes the ACL of root.a', quiet('root.a.acl_submit_applications=bob'), ACLS_ON],
   ['open-root', 'through acl_administer_queue,', quiet('root.acl_submit_applications= '), ACLS_ON],
   ['open-root', 'through aclSubmitApps and aclAdministerApps', inQueue('<aclSubmitApps>bob</aclSubmitApps>')],
+  ['open-root', 'root.a: anyone may kill', quiet('root.a.acl_administer_queue= ops'), ACLS_ON],
+  ['open-root', 'root.a: anyone may kill', inQueue('<aclAdministerApps> ops</aclAdministerApps>'), ACLS_ON],
+  ['open-admin', 'yarn.admin.acl admits everyone by default', quiet('root.acl_administer_queue= ops'), OPEN_ADMIN],
+  ['open-admin', 'whatever aclAdministerApps says', FAIR_OPS, OPEN_ADMIN],
+  ['acls-off', 'to true in yarn-site, and yarn.admin.acl to', FAIR_OPS],
+  ['acls-off', 'to true in yarn-site, and yarn.admin.acl to', quiet('root.acl_administer_queue= ops')],
   ['empty-acl', 'so it admits everyone', quiet('root.acl_submit_applications=')],
   ['acl-spacing', 'takes "carol" for groups', quiet(`${CLOSED}; root.a.acl_submit_applications=bob, carol`), ACLS_ON],
   ['acl-spacing', 'takes the odd space', quiet(`${CLOSED}; root.a.acl_submit_applications=bob\u00a0ops`), ACLS_ON],

@@ -15,6 +15,7 @@ import {
   WITH_BUILD_MS,
 } from './support';
 import {
+  Acl,
   Capacity,
   CapacityScheduler,
   Duration,
@@ -29,7 +30,7 @@ import { CORPUS, describeCorpus } from '../queues/corpus';
 
 jest.setTimeout(TEST_MS);
 
-const USERS = { alice: { groups: ['analysts'] }, usera: {}, john: {} };
+const USERS = { alice: { groups: ['analysts'] }, usera: {}, john: {}, olga: { groups: ['ops'] } };
 const NODE = { memory: Size.gibibytes(10), vcores: 10 };
 
 const declare =
@@ -153,6 +154,53 @@ describe('changes to a running cluster', () => {
     fair.addQueue('odd', { properties: { schedulingPolicy: 'com.example.AbsentPolicy' } });
     expect(diagnosisOf(await stack.apply(declare(fair))).cause).toMatch(/refused the new layout: .*AbsentPolicy/);
     expect(await guarantees()).toEqual({ 'root.etl': 15360, 'root.reports': 5120 });
+  });
+});
+
+describe('a typed administerAcl', () => {
+  const administerAcl = Acl.of({ groups: ['ops'] });
+  const kill = async (job: TestJob, user: string) => {
+    const { stdout, stderr } = await cluster.exec(['yarn', 'application', '-kill', await job.applicationId()], { user });
+    return stdout + stderr;
+  };
+  const killOverRest = async (job: TestJob, user: string) => {
+    const address = `${cluster.webUrl}/ws/v1/cluster/apps/${await job.applicationId()}/state?user.name=${user}`;
+    const headers = { 'content-type': 'application/json' };
+    return (await fetch(address, { method: 'PUT', headers, body: '{"state":"KILLED"}' })).status;
+  };
+  const ofAlice = (queueName: string) => hold('/never', { user: 'alice', queueName });
+
+  test("on Fair's root, stops outsiders and lets the group kill, while a browser still sees the job", async () => {
+    const scheduler = new FairScheduler({ root: { administerAcl } });
+    for (const name of ['etl', 'reports']) scheduler.addQueue(name);
+    expectSuccess(await stack.apply(declare(scheduler)));
+    const job = await ofAlice('etl');
+    // `spark` is also the Unix account that ran spark-submit.
+    expect(await kill(job, 'spark')).toContain('User spark cannot perform operation MODIFY_APP');
+    expect([await killOverRest(job, 'john'), await killOverRest(job, 'dr.who')]).toEqual([403, 403]);
+    const page = await fetch(`${cluster.webUrl}/cluster/app/${await job.applicationId()}`);
+    expect(await page.text()).toMatch(/appattempt_\d+_\d+_000001/);
+    expect(await stateOf(job)).toBe('RUNNING');
+    expect(await kill(job, 'olga')).toContain('Killed application');
+  });
+
+  test('on one Capacity queue, binds too, and the cluster stays its own administrator', async () => {
+    const guarded = (etl: number) => {
+      const scheduler = layout({ etl, adhoc: 100 - etl }, { yarnSite: { 'yarn.admin.acl': 'production-admin' } });
+      scheduler.findQueue('etl').configure({ administerAcl });
+      return declare(scheduler);
+    };
+    expectSuccess(await stack.apply(guarded(50)));
+    const [first, second] = await Promise.all([ofAlice('etl'), ofAlice('etl')]);
+    expect(await killOverRest(first, 'john')).toBe(403);
+    expect(await killOverRest(first, 'alice')).toBeLessThan(300);
+    expect((await first.outcome).status).toBe('KILLED');
+
+    expectSuccess(await stack.apply(guarded(75)));
+    expect(await guarantees()).toEqual({ 'root.etl': 15360, 'root.adhoc': 5120 });
+    await second.kill();
+    expect(await stateOf(second)).toBe('KILLED');
+    expect(serviceIds(cluster)).toEqual(daemons);
   });
 });
 

@@ -4,6 +4,7 @@ import { partitionOf } from './partitions';
 import { checkShares } from './share-warnings';
 import { V2 } from './templates';
 import { ResolvedCapacity, ResolvedCapacityQueue } from './types';
+import { checkAdministration, howToTurnAclsOn, SAY_SO } from '../administer-warnings';
 import { checkAclSpacing, checkOpenAncestors, describeAmRoom, usualAmMb } from '../common-warnings';
 import { WarningId } from '../findings';
 import { float, parseFloat32 } from '../java';
@@ -27,6 +28,7 @@ export function warnAboutCapacity(resolved: ResolvedCapacity, layout: CapacityLa
     return config.has(key) ? config.place(key) : undefined;
   };
   checkOpenAncestors(resolved.root, ACL_KEYS, placeOf, findings);
+  checkAdministration(resolved, ACL_KEYS[1], (path) => placeOf(path, ACL_KEYS[1]), findings);
   for (const queue of resolved.queues.values()) {
     if (queue.origin !== 'listed') continue;
     checkAcls(queue);
@@ -55,7 +57,7 @@ function checkSwitches({ site, config }: ResolvedCapacity, { properties }: Capac
     const use = [...properties].find(
       ([name, { value }]) => name.startsWith(`${CAPACITY_PREFIX}root.`) && value && isUse(name, value.trim()),
     );
-    const fix = `Set ${key} to true in yarn-site. If the cluster has that, say so with -D or yarnSite.`;
+    const fix = key === Switch.acls ? howToTurnAclsOn(site) : `Set ${key} to true in yarn-site. ${SAY_SO}`;
     if (use) config.findings.warn(id, use[1], `The layout has ${what}, which do nothing while ${key} is off.`, fix);
   };
   needs('acls-off', Switch.acls, 'ACLs', (name, value) => ACL_KEYS.some((key) => name.endsWith(key)) && value !== '*');

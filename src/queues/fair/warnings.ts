@@ -1,5 +1,6 @@
 import { obstacleAtStart } from './resolve';
 import { DeclaredQueue, ResolvedFair, ResolvedFairQueue } from './types';
+import { checkAdministration, SAY_SO } from '../administer-warnings';
 import { checkAclSpacing, checkOpenAncestors, describeAmRoom, usualAmMb } from '../common-warnings';
 import { Findings, Place } from '../findings';
 import { Switch } from '../layout';
@@ -13,13 +14,15 @@ export function warnAboutFair(resolved: ResolvedFair, findings: Findings): void 
   const { declared, queues, preemptionPlace, site } = resolved;
   if (preemptionPlace && !site.flag(Switch.fairPreemption, false)) {
     const message = `The layout has preemption timeouts, which do nothing while ${Switch.fairPreemption} is off.`;
-    const fix = `Set ${Switch.fairPreemption} to true in yarn-site. If the cluster has that, say so with -D or yarnSite.`;
+    const fix = `Set ${Switch.fairPreemption} to true in yarn-site. ${SAY_SO}`;
     findings.warn('preemption-off', { ...preemptionPlace, queue: undefined }, message, fix);
   }
   if (resolved.defaults.maxResources?.vcores === -1) {
     warnOfNoVcores('queueMaxResourcesDefault', declared.get('root')!.place, findings);
   }
-  checkOpenAncestors(resolved.root, ACL_ELEMENTS, (path, name) => declared.get(path)?.places.get(name), findings);
+  const placeOf = (path: string, name: string) => declared.get(path)?.places.get(name);
+  checkOpenAncestors(resolved.root, ACL_ELEMENTS, placeOf, findings);
+  checkAdministration(resolved, ACL_ELEMENTS[1], (path) => placeOf(path, ACL_ELEMENTS[1]), findings);
   for (const own of declared.values()) {
     const [queue, parent] = [queues.get(own.path), queues.get(own.parentPath ?? '')];
     checkSettings(own, parent, findings);

@@ -1,3 +1,4 @@
+import { restricts } from './administration';
 import { QueueResources } from './capacity';
 import { AutoCreation, CapacityQueueOptions } from './capacity-options';
 import { writeFields, writeValue } from './codecs';
@@ -11,6 +12,8 @@ export class CapacityDraft {
   /** Raw properties, which win. */
   readonly raw = new Map<string, string>();
   readonly switches = new Map<string, string>();
+  /** The queues and templates whose typed `administerAcl` leaves someone out. */
+  readonly restricted = new Set<string>();
 
   get(key: string): string | undefined {
     return this.settings.get(CAPACITY_PREFIX + key)?.value;
@@ -33,6 +36,8 @@ export class CapacityDraft {
   configure(path: string, options: CapacityQueueOptions): void {
     const { labelCapacities = {}, userWeights = {}, properties = {} } = options;
     this.setAll(`${path}.`, writeFields(CAPACITY_QUEUE_FIELDS, options, this.switches));
+    if (restricts(options.administerAcl)) this.restricted.add(path);
+    else if (options.administerAcl) this.restricted.delete(path);
     for (const [user, weight] of Object.entries(userWeights)) {
       this.set(`${path}.user-settings.${user}.weight`, writeValue(`userWeights.${user}`, 'number', weight));
     }

@@ -167,9 +167,11 @@ export interface CapacityQueueOptions {
    */
   readonly submitAcl?: Acl;
   /**
-   * Who may kill applications, and submit as well (`acl_administer_queue`). Turns ACLs on.
+   * Who may kill applications, and submit as well (`acl_administer_queue`). An owner may always kill their own.
    *
-   * @default - everyone for root, else only those whom a queue above admits
+   * Turns ACLs on, and limits `yarn.admin.acl` to the user `yarn`.
+   *
+   * @default - only those whom a queue above admits. For root, everyone, or nobody once another queue has this prop
    */
   readonly administerAcl?: Acl;
   /**

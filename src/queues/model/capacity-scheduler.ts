@@ -1,3 +1,5 @@
+import { Acl } from './acl';
+import { administrators } from './administration';
 import { CapacityDraft } from './capacity-draft';
 import { CapacityQueueOptions, CapacitySchedulerProps } from './capacity-options';
 import { writeFields, writeValue } from './codecs';
@@ -8,7 +10,7 @@ import { PlacementRule, QueueMapping } from './placement';
 import { Scheduler, SchedulerFileOptions } from './scheduler';
 import { IQueue } from '../../units';
 import { MAX_DEPTH } from '../formats/limits';
-import { CapacityLayout, Layout, Switch } from '../layout';
+import { CAPACITY_PREFIX, CapacityLayout, Layout, Switch } from '../layout';
 
 /** A queue of a Capacity Scheduler. */
 export class CapacityQueue implements IQueue {
@@ -123,9 +125,15 @@ export class CapacityScheduler extends Scheduler {
     for (const [key, value] of [...draft.raw, ...Object.entries(props.properties ?? {})]) {
       properties.set(key, { value });
     }
+    const isRestricted = draft.restricted.size > 0;
+    // Unless root states this ACL, it lets everyone administer every queue.
+    if (isRestricted && !properties.get(ROOT_ADMINISTER_KEY)?.value) {
+      properties.set(ROOT_ADMINISTER_KEY, { value: Acl.nobody().toString() });
+    }
     const yarnSite = new Map([
       ...(imported?.yarnSite ?? []),
       ...draft.switches,
+      ...(isRestricted ? administrators(imported?.yarnSite) : []),
       ...Object.entries(props.yarnSite ?? {}),
     ]);
     return { kind: 'capacity', readingWarnings: [], ...imported, properties, yarnSite, waived: props.waive };
@@ -140,4 +148,5 @@ export class CapacityScheduler extends Scheduler {
   }
 }
 
+const ROOT_ADMINISTER_KEY = `${CAPACITY_PREFIX}root.acl_administer_queue`;
 const ONE_RULE_FORMAT = 'YARN reads either queue mappings or JSON placement rules. Write all of them in one form.';

@@ -66,9 +66,11 @@ export interface FairQueueOptions {
    */
   readonly submitAcl?: Acl;
   /**
-   * Who may kill applications, and submit as well (`aclAdministerApps`). Turns ACLs on.
+   * Who may kill applications, and submit as well (`aclAdministerApps`). An owner may always kill their own.
    *
-   * @default - everyone for root, else only those whom a queue above admits
+   * Turns ACLs on, and limits `yarn.admin.acl` to the user `yarn`.
+   *
+   * @default - only those whom a queue above admits. For root, everyone, or nobody once another queue has this prop
    */
   readonly administerAcl?: Acl;
   /**

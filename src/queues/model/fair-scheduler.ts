@@ -1,3 +1,5 @@
+import { Acl } from './acl';
+import { administrators, restricts } from './administration';
 import { writeFields, writeValue } from './codecs';
 import { FairQueueOptions, FairSchedulerProps } from './fair-options';
 import { FAIR_QUEUE_FIELDS, FAIR_SCHEDULER_FIELDS } from './fields';
@@ -14,6 +16,8 @@ import { element, FairLayout, Layout, XmlElement } from '../layout';
 interface FairDraft {
   readonly queues: Map<string, FairQueue>;
   readonly switches: Map<string, string>;
+  /** The queues whose typed `administerAcl` leaves someone out. */
+  readonly restricted: Set<string>;
 }
 
 /** A queue of a Fair Scheduler. */
@@ -51,6 +55,8 @@ export class FairQueue implements IQueue {
   public configure(options: FairQueueOptions): void {
     for (const [name, text] of Object.entries(options.properties ?? {})) this.raw.set(name, text);
     setElements(this.xml, [...writeFields(FAIR_QUEUE_FIELDS, options, this.draft.switches), ...this.raw]);
+    if (restricts(options.administerAcl)) this.draft.restricted.add(this.path);
+    else if (options.administerAcl) this.draft.restricted.delete(this.path);
     if (options.parent) this.xml.attributes.type = 'parent';
     if (options.parent === false) delete this.xml.attributes.type;
   }
@@ -71,8 +77,9 @@ export class FairScheduler extends Scheduler {
     return scheduler;
   }
 
-  private readonly draft: FairDraft = { queues: new Map(), switches: new Map() };
+  private readonly draft: FairDraft = { queues: new Map(), switches: new Map(), restricted: new Set() };
   private allocations!: XmlElement;
+  private rootElement!: XmlElement;
   private imported?: FairLayout;
   /** Stands for root where the file lists its queues at the top level. */
   private impliedRoot?: XmlElement;
@@ -128,15 +135,19 @@ export class FairScheduler extends Scheduler {
 
   /** @internal */
   public _layout(): Layout {
-    const { draft, imported, impliedRoot, props } = this;
+    const { draft, imported, props } = this;
+    const isRestricted = draft.restricted.size > 0;
+    const closeRoot = (xml: XmlElement) => (isRestricted && xml === this.rootElement ? withAdministerAcl(xml) : xml);
+    const impliedRoot = this.impliedRoot && closeRoot(this.impliedRoot);
     // At the top level, a queue that code names root would be taken for root itself.
     const needsRoot = (child: XmlElement) =>
       !isQueueElement(child) || (!child.file && /^root$/i.test(queueNameOf(child)));
     const queues = impliedRoot?.children.some(needsRoot) ? [impliedRoot] : (impliedRoot?.children ?? []);
-    const allocations = { ...this.allocations, children: [...queues, ...this.allocations.children] };
+    const allocations = { ...this.allocations, children: [...queues, ...this.allocations.children.map(closeRoot)] };
     const yarnSite = new Map([
       ...(imported?.yarnSite ?? []),
       ...draft.switches,
+      ...(isRestricted ? administrators(imported?.yarnSite) : []),
       ...Object.entries(props.yarnSite ?? {}),
     ]);
     return { kind: 'fair', readingWarnings: [], ...imported, allocations, yarnSite, waived: props.waive };
@@ -148,8 +159,16 @@ export class FairScheduler extends Scheduler {
     this.impliedRoot = statesRoot ? undefined : { ...element('queue', { name: 'root' }), children: topLevel };
     const children = allocations.children.filter((child) => statesRoot || !isQueueElement(child));
     this.allocations = { ...allocations, children };
-    FairQueue._register('root', this.impliedRoot ?? topLevel[0], this.draft);
+    this.rootElement = this.impliedRoot ?? topLevel[0];
+    FairQueue._register('root', this.rootElement, this.draft);
   }
+}
+
+/** Unless root states this ACL, it lets everyone administer every queue. */
+function withAdministerAcl(root: XmlElement): XmlElement {
+  const closed = element('aclAdministerApps', {}, Acl.nobody().toString());
+  const isStated = root.children.some(({ name }) => name === closed.name);
+  return isStated ? root : { ...root, children: [closed, ...root.children] };
 }
 
 function setElements(parent: XmlElement, values: [string, string][]): void {

@@ -1,5 +1,5 @@
 import { literal, Members, object, Statements, textMap } from './source';
-import { enumSource, resourcesSource, take, takeFields } from './values';
+import { enumSource, queueFieldsFor, resourcesSource, take, takeFields } from './values';
 import { parseList } from '../access';
 import { splitKey } from '../capacity/keys';
 import { childNames } from '../capacity/load';
@@ -8,7 +8,8 @@ import { LEGACY_TEMPLATE, V2 } from '../capacity/templates';
 import { MAX_DEPTH } from '../formats/limits';
 import { valuesOf } from '../formats/settings';
 import { CAPACITY_PREFIX, CapacityLayout } from '../layout';
-import { ValueKind } from '../model/codecs';
+import { CapacityQueueOptions } from '../model/capacity-options';
+import { Fields, ValueKind } from '../model/codecs';
 import { CAPACITY_QUEUE_FIELDS, CAPACITY_SCHEDULER_FIELDS, LABEL_FIELDS } from '../model/fields';
 import { isPlainQueueName } from '../model/names';
 import { PlacementFallback, PlacementMatch, PlacementPolicy } from '../model/placement';
@@ -45,6 +46,7 @@ export class CapacityExport {
   /** Typed label capacities give root 100 of that label, so they stand in only where root already has it. */
   private readonly rootLabels = new Set<string>();
   private readonly allowsMixed: boolean;
+  private readonly queueFields: Fields<CapacityQueueOptions>;
 
   constructor(layout: CapacityLayout) {
     this.foreign = valuesOf(layout.properties);
@@ -57,6 +59,7 @@ export class CapacityExport {
       if (label && value) this.rootLabels.add(label);
     }
     this.allowsMixed = values.get('legacy-queue-mode.enabled') === 'false';
+    this.queueFields = queueFieldsFor(CAPACITY_QUEUE_FIELDS, !!values.get('root.acl_administer_queue'));
   }
 
   write(statements: Statements): Members {
@@ -102,7 +105,7 @@ export class CapacityExport {
     const values = new Map(all);
     for (const [key] of kept) values.delete(key);
     return object([
-      ...takeFields(values, CAPACITY_QUEUE_FIELDS),
+      ...takeFields(values, this.queueFields),
       ['maximumAllocation', takeAllocation(values)],
       ['userWeights', takeByUser(values, /^user-settings\.(.+)\.weight$/, 'number')],
       ['labelCapacities', this.takeLabels(values)],

@@ -1,9 +1,10 @@
 import { literal, Members, object, Statements, textMap } from './source';
-import { enumSource, take, takeFields } from './values';
+import { enumSource, queueFieldsFor, take, takeFields } from './values';
 import { currentName, isQueueElement, queueNameOf } from '../fair/elements';
 import { writeElement } from '../formats/xml';
 import { FairLayout, XmlElement } from '../layout';
 import { Fields } from '../model/codecs';
+import { FairQueueOptions } from '../model/fair-options';
 import { FAIR_QUEUE_FIELDS, FAIR_SCHEDULER_FIELDS } from '../model/fields';
 import { isPlainQueueName } from '../model/names';
 import { FairPlacementPolicy } from '../model/placement';
@@ -33,16 +34,18 @@ function settingsOf<Props>(elements: XmlElement[], fields: Fields<Props>) {
   };
 }
 
-function queueOptions(queue: XmlElement) {
+type QueueFields = Fields<FairQueueOptions>;
+
+function queueOptions(queue: XmlElement, fields: QueueFields) {
   const { typed, raw, rest } = settingsOf(
     queue.children.filter((child) => !isQueueElement(child)),
-    FAIR_QUEUE_FIELDS,
+    fields,
   );
   const parent = queue.attributes.type === 'parent' ? 'true' : undefined;
   return { options: object([...typed, ['parent', parent], ['properties', raw]]), rest };
 }
 
-function addQueues(statements: Statements, variable: string, queues: XmlElement[], addRaw = variable): void {
+function addQueues(statements: Statements, fields: QueueFields, variable: string, queues: XmlElement[], addRaw = variable): void {
   const isUnique = uniqueBy(queues, queueNameOf);
   for (const queue of queues) {
     const name = queueNameOf(queue);
@@ -51,11 +54,11 @@ function addQueues(statements: Statements, variable: string, queues: XmlElement[
       statements.lines.push(addXml(addRaw, queue));
       continue;
     }
-    const { options, rest } = queueOptions(queue);
+    const { options, rest } = queueOptions(queue, fields);
     const children = queue.children.filter(isQueueElement);
     const own = statements.addQueue(variable, name, options, rest.length + children.length > 0);
     for (const element of rest) statements.lines.push(addXml(own, element));
-    addQueues(statements, own, children);
+    addQueues(statements, fields, own, children);
   }
 }
 
@@ -79,10 +82,12 @@ function userLimitSource(user: XmlElement): string | undefined {
 export function writeFair({ allocations }: FairLayout, statements: Statements): Members {
   const queues = allocations.children.filter(isQueueElement);
   const root = queues.length === 1 && queues[0].attributes.name === 'root' ? queues[0] : undefined;
-  const ofRoot = root && queueOptions(root);
+  const fields = queueFieldsFor(FAIR_QUEUE_FIELDS, !!root?.children.some(({ name }) => name === 'aclAdministerApps'));
+  const ofRoot = root && queueOptions(root, fields);
   for (const element of ofRoot?.rest ?? []) statements.lines.push(addXml('scheduler.root', element));
   addQueues(
     statements,
+    fields,
     'scheduler',
     root?.children.filter(isQueueElement) ?? queues,
     root ? 'scheduler.root' : 'scheduler',

@@ -134,3 +134,9 @@ export function take(values: Map<string, string>, [key, kind]: Field): string | 
 export function takeFields<Props>(values: Map<string, string>, fields: Fields<Props>): [string, string | undefined][] {
   return (Object.entries(fields) as [string, Field][]).map(([prop, field]) => [prop, take(values, field)]);
 }
+
+/** A typed `administerAcl` closes a root that states none. Below such a root it stays raw, so the layout is the same. */
+export function queueFieldsFor<Props>(fields: Fields<Props>, rootStatesAdministerAcl: boolean): Fields<Props> {
+  const kept = Object.entries(fields).filter(([prop]) => rootStatesAdministerAcl || prop !== 'administerAcl');
+  return Object.fromEntries(kept) as Fields<Props>;
+}

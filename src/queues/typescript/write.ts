@@ -1,7 +1,8 @@
 import { CapacityExport } from './capacity';
 import { writeFair } from './fair';
 import { array, object, Statements, textMap } from './source';
-import { Layout, Switch } from '../layout';
+import { ADMIN_ACL_KEY, Layout, Switch } from '../layout';
+import { YARN_ADMINISTRATOR } from '../model/administration';
 
 /** The props that turn each switch on. */
 const SWITCHED_BY = new Map([
@@ -27,9 +28,11 @@ export function writeTypeScript(layout: Layout): string {
   const switches = [...SWITCHED_BY]
     .filter(([key, prop]) => prop.test(body) && !layout.yarnSite.has(key))
     .map(([key]) => key);
-  const note =
-    switches.length > 0
-      ? `// The typed props below turn on ${switches.join(' and ')}. \`yarnSite\` overrides that.\n`
-      : '';
+  const limitsAdministrators = /administerAcl: Acl\.(of|nobody)\(/.test(code) && !layout.yarnSite.has(ADMIN_ACL_KEY);
+  const effects = [
+    ...(switches.length > 0 ? [`turn on ${switches.join(' and ')}`] : []),
+    ...(limitsAdministrators ? [`set ${ADMIN_ACL_KEY} to ${YARN_ADMINISTRATOR}`] : []),
+  ];
+  const note = effects.map((effect) => `// The typed props below ${effect}. \`yarnSite\` overrides that.\n`).join('');
   return `import { ${imports.join(', ')} } from 'cdktf-spark-yarn';\n\n${note}${body}\n`;
 }
