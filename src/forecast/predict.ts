@@ -12,7 +12,7 @@ import { ResourceCalculator } from '../queues/model/capacity-options';
 import { Resolved } from '../queues/resolved';
 import { listOf } from '../queues/wording';
 import { ContainerRequest, ExecutorCount, SparkRequests, sparkRequests } from '../spark/requests';
-import { isUnresolved } from '../spark/tokens';
+import { isUnresolved } from '../units/tokens';
 
 /** A forecast before fixes are sought and sentences written. */
 export interface Prediction {

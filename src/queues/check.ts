@@ -9,6 +9,7 @@ import { CapacityLayout, Layout, SCHEDULER_CLASS_KEY, SCHEDULER_CLASSES } from '
 import { LayoutProblem } from './problem';
 import { LayoutReport } from './report';
 import { figuresOf, Resolved } from './resolved';
+import { dependsOn, unresolvedSettings, unresolvedWarning } from './unresolved';
 import { withoutWaived } from './waivers';
 
 export interface Checked {
@@ -17,9 +18,6 @@ export interface Checked {
   /** Absent when there are errors, or when a value that matters is known only after synthesis. */
   readonly resolved?: Resolved;
 }
-
-/** How cdktf marks, in a string, a value that Terraform fills in. */
-const TOKEN_MARK = 'TfToken[';
 
 const inFileOrder = (problems: LayoutProblem[]) =>
   problems.sort(
@@ -47,21 +45,19 @@ export function checkLayout(layout: Layout, cluster: ClusterDescription = {}): C
   else warnAboutCapacity(resolved, layout as CapacityLayout);
   checkSchedulerClass(layout, resolved, findings);
 
-  const unresolved = findings.errors.find(({ message }) => message.includes(TOKEN_MARK));
-  if (unresolved) {
-    const message =
-      'A value of the layout is known only once Terraform runs, so the layout is not checked before then.';
-    const warning = {
-      ...unresolved,
-      id: 'unresolved-value',
-      message,
-      fix: 'Use a plain value to have it checked at synthesis.',
-    };
-    return { errors: [], warnings: withoutWaived([warning], layout.waived ?? []) };
-  }
-  const warnings = withoutWaived([...layout.readingWarnings, ...findings.warnings], layout.waived ?? []);
-  const errors = inFileOrder(findings.errors);
-  return { errors, warnings: inFileOrder(warnings), resolved: errors.length === 0 ? resolved : undefined };
+  const unresolved = unresolvedSettings(layout, resolved);
+  const isCertain = (problem: LayoutProblem) => !dependsOn(unresolved, problem);
+  const warnings = [
+    ...layout.readingWarnings,
+    ...unresolved.map(unresolvedWarning),
+    ...findings.warnings.filter(isCertain),
+  ];
+  const unknowns = [...resolved.unknowns, ...(unresolved.length > 0 ? ['a Terraform value'] : [])];
+  return {
+    errors: inFileOrder(findings.errors.filter(isCertain)),
+    warnings: inFileOrder(withoutWaived(warnings, layout.waived ?? [])),
+    resolved: findings.errors.length === 0 ? { ...resolved, unknowns } : undefined,
+  };
 }
 
 function checkSchedulerClass({ kind, file }: Layout, { site }: Environment, findings: Findings): void {

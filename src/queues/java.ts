@@ -1,3 +1,5 @@
+import { isUnresolved } from '../units/tokens';
+
 // YARN's verdicts and figures depend on how Java reads and rounds numbers, so these behave as Java's do.
 
 export const float = Math.fround;
@@ -24,7 +26,8 @@ export function split(text: string, separator: string): string[] {
 /** `Float.parseFloat`, with undefined where that throws. */
 export function parseFloat32(text: string): number | undefined {
   const digits = /^([+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?)[fFdD]?$|^([+-]?(?:NaN|Infinity))$/.exec(trim(text));
-  return digits ? float(Number(digits[1] ?? digits[2])) : undefined;
+  // cdktf's token for a number is a huge negative number, and says nothing of the real one.
+  return digits && !isUnresolved(text) ? float(Number(digits[1] ?? digits[2])) : undefined;
 }
 
 /** `Integer.parseInt` or `Long.parseLong`, with undefined where those throw. */

@@ -1,4 +1,4 @@
-import { isUnresolved } from './tokens';
+import { isUnresolved } from '../units/tokens';
 
 /** What the main file of an application holds. */
 export enum SparkLanguage {

@@ -1,6 +1,6 @@
 import { Properties } from './settings';
-import { isUnresolved } from './tokens';
 import { parseList } from './values';
+import { isUnresolved } from '../units/tokens';
 
 /** Properties that list files for `spark-submit` to read or upload. */
 const FILE_KEYS = [

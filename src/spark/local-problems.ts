@@ -1,8 +1,8 @@
 import { isRefusedOption, isRemovedOption, needsAbsolutePath } from './java-options';
 import { localPathOf } from './local-files';
 import { Properties } from './settings';
-import { isUnresolved } from './tokens';
 import { parseList, splitJavaOptions } from './values';
+import { isUnresolved } from '../units/tokens';
 
 /** A Spark property that belongs to another cluster, and cannot work on the local one. */
 export interface LocalProblem {

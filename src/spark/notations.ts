@@ -1,4 +1,3 @@
-import { isUnresolved } from './tokens';
 import {
   joinJavaOptions,
   MAX_INT,
@@ -11,6 +10,7 @@ import {
   splitJavaOptions,
 } from './values';
 import { Duration, Size } from '../units';
+import { isUnresolved } from '../units/tokens';
 
 /** How one type of option is written as the value of a Spark property. */
 export interface Notation<T> {

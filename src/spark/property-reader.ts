@@ -1,6 +1,6 @@
 import { Properties } from './settings';
-import { isUnresolved } from './tokens';
 import { MEBIBYTE, parseBoolean, parseBytes, parseDecimal, parseInteger, parseMilliseconds } from './values';
+import { isUnresolved } from '../units/tokens';
 
 /** A reason for which Spark itself will not run an application. */
 export interface SparkRefusal {

@@ -6,9 +6,9 @@ import { localPathOf, withFilesMoved } from './local-files';
 import { DeployMode, SparkApplicationOptions } from './options';
 import { readPropertiesFile } from './properties-file';
 import { Properties, PROPERTY_FLAGS, settingsOf } from './settings';
-import { isUnresolved } from './tokens';
 import { NO_RESOURCE, SQL_MAIN_CLASS } from './write-arguments';
 import { nearest } from '../units/nearest';
+import { isUnresolved } from '../units/tokens';
 
 /** What a `spark-submit` command was found to say. */
 export interface Submission {

@@ -1,4 +1,4 @@
-/** cdktf's placeholders for a string, a list and a number. This folder may not import cdktf to ask it. */
+/** cdktf's placeholders for a string, a list and a number. The model of YARN and Spark may not import cdktf. */
 const TOKEN = /[$#&]\{TfToken\[|-\d\.\d{10,16}e\+[23]\d\d/;
 
 /** Whether a value is known only once Terraform runs, and so can be neither parsed nor judged. */
