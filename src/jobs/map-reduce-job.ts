@@ -5,6 +5,7 @@ import { PropsCheck } from '../cluster/props-check';
 import { Properties } from '../protocol/cluster-info';
 import { JobFiles } from '../protocol/job-files';
 import { IQueue, Size } from '../units';
+import { queueNameIn } from '../units/queue-name';
 
 export interface MapReduceJobProps extends JobOptions {
   /** The local JAR with the job. */
@@ -24,7 +25,7 @@ export interface MapReduceJobProps extends JobOptions {
    */
   readonly queue?: IQueue;
   /**
-   * The queue, by name.
+   * The queue, by name. If `queue` is given too, they must agree.
    *
    * @default - `queue`, or else `default`
    */
@@ -59,7 +60,7 @@ export class MapReduceJob extends Construct {
     super(scope, id);
     const check = new PropsCheck(this);
     const { mainClass, mapMemory, reduceMemory } = props;
-    const queue = props.queue?.path ?? props.queueName;
+    const queue = check.attempt(() => queueNameIn(props));
     const hadoopProperties: Properties = {
       ...(queue && { 'mapreduce.job.queuename': queue }),
       ...(mapMemory && { 'mapreduce.map.memory.mb': `${check.mebibytes('mapMemory', mapMemory)}` }),

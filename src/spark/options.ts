@@ -51,7 +51,8 @@ export interface SparkSettings {
    */
   readonly queue?: IQueue;
   /**
-   * The queue to run in, by its name or path, when there is no object to give as `queue`.
+   * The queue to run in, by its name or path, when there is no object to give as `queue`. If both are given, they
+   * must agree.
    *
    * @default - the queue named `default`, or the one that a placement rule picks
    */

@@ -11,6 +11,7 @@ import {
   text,
 } from './notations';
 import { DynamicAllocation, SparkApplicationOptions, SparkSettings } from './options';
+import { queueNameIn } from '../units/queue-name';
 
 export type Properties = Record<string, string>;
 
@@ -122,7 +123,7 @@ function environmentProperties(prop: string, prefix: string, variables: Record<s
 
 /** The Spark properties that options stand for, the raw ones included. Throws on a value that Spark could not take. */
 export function propertiesOf(settings: SparkSettings): Properties {
-  const values: Record<string, unknown> = { ...settings, queueName: settings.queue?.path ?? settings.queueName };
+  const values: Record<string, unknown> = { ...settings, queueName: queueNameIn(settings) };
   const { offHeapMemory, dynamicAllocation, applicationMasterEnvironment, executorEnvironment } = settings;
   return Object.assign(
     {},
