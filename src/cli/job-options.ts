@@ -7,7 +7,7 @@ import { Forecast } from '../forecast/forecast';
 import { Forecaster } from '../forecast/forecaster';
 import { ClusterDescription } from '../queues/cluster';
 import { Layout } from '../queues/layout';
-import { Scheduler } from '../queues/model/scheduler';
+import { LoadedScheduler } from '../queues/model/loaded-scheduler';
 import { SparkApplication } from '../spark/application';
 import { SparkDefaults } from '../spark/defaults';
 import { readArguments, Submission } from '../spark/read-arguments';
@@ -81,16 +81,6 @@ function reading<T>(read: () => T, source?: string): T {
     const { message } = error as Error;
     const located = source && !message.startsWith(source) ? `${source}: ${message}` : message;
     throw error instanceof MissingFile ? new Exit(ExitStatus.wrongCall, located) : new UnreadableJob(located);
-  }
-}
-
-class LoadedScheduler extends Scheduler {
-  constructor(private readonly layout: Layout) {
-    super({});
-  }
-
-  public _layout(): Layout {
-    return this.layout;
   }
 }
 

@@ -11,20 +11,12 @@ import { Properties } from '../protocol/cluster-info';
 import { Paths } from '../protocol/paths';
 import { SchedulerSetup } from '../protocol/specs';
 import { Scheduler } from '../queues';
+import { decidesScheduling, referredTo } from '../queues/scheduling-keys';
 import { Duration } from '../units';
 
 const LOGS = '/tmp/logs';
 /** Whom Hadoop takes a browser for. Jobs let it view them, so their pages still open under a layout's ACLs. */
 const BROWSER_USER = 'dr.who';
-
-/** The keys that decide what is scheduled. The rest of a production yarn-site is about production's machines. */
-const SCHEDULING_KEY = new RegExp(
-  [
-    '^yarn\\.scheduler\\.(?!configuration\\.|fair\\.allocation\\.file)',
-    '^yarn\\.(acl\\.|admin\\.acl|node-labels\\.enabled|resource-types|cluster\\.max-application-priority)',
-    '^yarn\\.resourcemanager\\.(scheduler\\.(class|monitor)|monitor\\.|am\\.(global\\.)?max-attempts|application-tag)',
-  ].join('|'),
-);
 
 export interface ResourceManagerProps {
   readonly accounts: Accounts;
@@ -102,21 +94,27 @@ export class ResourceManager extends Construct {
     });
   }
 
-  /** The settings that decide what is scheduled. */
+  /** The settings that decide what is scheduled, and those that they or the layout refer to as `${key}`. */
   public get yarnSite(): Properties {
     const scheduling = (properties: Properties) =>
-      Object.fromEntries(Object.entries(properties).filter(([key]) => SCHEDULING_KEY.test(key)));
-    return {
+      Object.fromEntries(Object.entries(properties).filter(([key]) => decidesScheduling(key)));
+    const {
+      context,
+      props: { scheduler },
+    } = this;
+    const settings = {
       // YARN lowers these to the largest node by itself, so a new node needs no restart.
       'yarn.scheduler.maximum-allocation-mb': `${2 ** 30}`,
       'yarn.scheduler.maximum-allocation-vcores': '1000000',
-      ...scheduling(this.props.scheduler.yarnSite),
-      ...scheduling(this.context.hadoopProperties),
+      ...scheduling(scheduler.yarnSite),
+      ...scheduling(context.hadoopProperties),
       ...(this.props.groups.some((group) => group.label) && { 'yarn.node-labels.enabled': 'true' }),
       ...this.typed,
-      ...scheduling(this.context.rawProperties),
+      ...scheduling(context.rawProperties),
       ...this.raw,
     };
+    const known = { ...scheduler.yarnSite, ...context.hadoopProperties, ...context.rawProperties, ...settings };
+    return { ...referredTo([scheduler.toXml(), ...Object.values(settings)], known), ...settings };
   }
 
   private setup(): SchedulerSetup {

@@ -9,6 +9,7 @@ import { describeForecast } from '../forecast/describe';
 import { DEFAULT_USER, groupsOf } from '../protocol/cluster-info';
 import { Capacity, CapacityScheduler, ClusterDescription, LayoutProblem, LayoutReport, Scheduler } from '../queues';
 import { describeProblem } from '../queues/layout';
+import { LoadedScheduler } from '../queues/model/loaded-scheduler';
 import { SparkApplication, SparkDefaults } from '../spark';
 import { Size } from '../units';
 
@@ -61,7 +62,7 @@ export class Scheduling {
 
   /** There is none while the layout has errors of its own, or the nodes are unknown. */
   private forecaster(): Forecaster | undefined {
-    const { scheduler, sparkVersion } = this.props;
+    const [{ sparkVersion }, scheduler] = [this.props, this.scheduler()];
     const { nodes = [], ...cluster } = this.description();
     const known = this.checked();
     if (nodes.length === 0 || !known.report.valid) return undefined;
@@ -71,10 +72,15 @@ export class Scheduling {
 
   /** An aspect may still change the layout or the nodes, so the result is kept only while they are the same. */
   private checked() {
-    const [{ scheduler }, cluster] = [this.props, this.description()];
+    const [scheduler, cluster] = [this.scheduler(), this.description()];
     const inputs = JSON.stringify([scheduler.toXml(), cluster]);
     if (inputs !== this.known?.inputs) this.known = { inputs, report: scheduler.check(cluster) };
     return this.known;
+  }
+
+  /** The layout without its own yarn-site. The description has the part of that which the ResourceManager gets. */
+  private scheduler(): Scheduler {
+    return new LoadedScheduler({ ...this.props.scheduler._layout(), yarnSite: new Map() });
   }
 
   private description(): ClusterDescription {
