@@ -43,7 +43,9 @@ function convert(file: string, options: ConvertOptions): void {
 /** A layout is converted even if it is invalid, since that can depend on a cluster that is not described here. */
 function remarkOn(layout: Layout): void {
   const { errors, warnings } = checkLayout(layout);
-  for (const warning of warnings.filter(({ id }) => id === 'repeated-key' || id === 'missing-base')) {
+  for (const warning of warnings.filter(({ id }) =>
+    ['repeated-key', 'missing-base', 'unresolved-value'].includes(id),
+  )) {
     console.error(describeProblem(warning));
   }
   if (errors.length > 0) {

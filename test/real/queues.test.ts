@@ -160,7 +160,9 @@ describe('changes to a running cluster', () => {
 describe('a typed administerAcl', () => {
   const administerAcl = Acl.of({ groups: ['ops'] });
   const kill = async (job: TestJob, user: string) => {
-    const { stdout, stderr } = await cluster.exec(['yarn', 'application', '-kill', await job.applicationId()], { user });
+    const { stdout, stderr } = await cluster.exec(['yarn', 'application', '-kill', await job.applicationId()], {
+      user,
+    });
     return stdout + stderr;
   };
   const killOverRest = async (job: TestJob, user: string) => {

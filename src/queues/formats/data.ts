@@ -8,7 +8,14 @@ export interface Data extends Position {
   readonly text?: string;
   readonly items?: Data[];
   readonly entries?: [string, Data][];
+  /** A YAML tag that gives the value a meaning of its own, such as CloudFormation's `!Ref`. */
+  readonly tag?: string;
+  /** The first key of `entries` that has such a tag. */
+  readonly computedKey?: Data;
 }
+
+/** The tags that only name a value's type. */
+const PLAIN_TAG = /^(!|tag:yaml\.org,2002:(str|int|float|bool|null|map|seq|merge))$/;
 
 // Most commands need neither parser, and YAML's takes longer to load than a check takes to run.
 /* eslint-disable @typescript-eslint/no-require-imports */
@@ -54,6 +61,13 @@ export function parseJson(text: string, file?: string): Data {
   return convert(document.body, 1);
 }
 
+function mapOf(pairs: [key: Data, value: Data][]): Data {
+  return {
+    entries: pairs.map(([key, value]) => [key.text ?? '', value]),
+    computedKey: pairs.find(([key]) => key.tag)?.[0],
+  };
+}
+
 export function parseYaml(text: string, file?: string): Data {
   limitValues(text, /,|[-:]\s/, file);
   const { Composer, isAlias, isMap, isScalar, isSeq, Lexer, LineCounter, Parser } = yaml();
@@ -87,13 +101,9 @@ export function parseYaml(text: string, file?: string): Data {
       ? { text: `${node.value ?? ''}` }
       : isSeq(node)
         ? { items: node.items.map((item) => convert(item, start)) }
-        : {
-            entries: node.items.map(({ key, value }): [string, Data] => [
-              convert(key).text ?? '',
-              convert(value, start),
-            ]),
-          };
-    const data = { ...at(start), ...contents };
+        : mapOf(node.items.map(({ key, value }) => [convert(key), convert(value, start)]));
+    const tag = node.tag && !PLAIN_TAG.test(node.tag) ? node.tag : undefined;
+    const data = { ...at(start), ...contents, tag };
     if (node.anchor) anchors.set(node.anchor, data);
     return data;
   };

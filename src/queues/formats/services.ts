@@ -1,7 +1,9 @@
+import { computedBy, requirePlain, unknowable } from './computed';
 import { Data } from './data';
 import { malformed, MAX_DEPTH, tooDeep } from './limits';
 import { Contents, SettingsCollector } from './settings';
 import { CAPACITY_PREFIX } from '../layout';
+import { decidesScheduling } from '../scheduling-keys';
 
 const field = (data: Data, ...names: string[]) => data.entries?.find(([key]) => names.includes(key.toLowerCase()))?.[1];
 
@@ -12,27 +14,35 @@ const field = (data: Data, ...names: string[]) => data.entries?.find(([key]) => 
 export function readServiceData(document: Data): Contents {
   const contents = new Contents();
   const visited = new Set<Data>();
-  const visit = (data: Data) => {
+  /** @param outer a function around the data, such as `!If`, which decides whether the settings in it apply */
+  const visit = (data: Data, outer?: Data) => {
     if (visited.has(data)) return;
     visited.add(data);
-    const classification = field(data, 'classification')?.text;
+    const condition = outer ?? (computedBy(data) ? data : undefined);
+    const take = (map: Data, into: SettingsCollector | Contents) => {
+      requirePlain('Whether these YARN settings apply', condition);
+      for (const [key, value] of withMerged(map, new Set())) add(key.trim(), value, into, contents);
+    };
+    const classification = field(data, 'classification');
     const properties = field(data, 'properties', 'configurationproperties');
     const listed = field(data, 'property', 'properties')?.items;
-    const collector = properties?.entries && contents.named(classification ?? field(data, 'type')?.text);
-    if (classification) contents.isOverlay = true;
+    if (properties) requirePlain('The name of a classification', classification);
+    const holdsSettings = properties && (properties.entries || computedBy(properties));
+    const collector = holdsSettings && contents.named(classification?.text ?? field(data, 'type')?.text);
+    if (classification?.text) contents.isOverlay = true;
 
     if (collector) {
-      addAll(properties, collector);
+      take(properties, collector);
     } else if (listed) {
-      listed.forEach((property) => addListed(property, contents));
+      take({ entries: listed.flatMap(listedEntry) }, contents);
     } else if (isPropertyMap(data)) {
-      addAll(data, contents);
-    } else if (!classification) {
-      data.items?.forEach(visit);
+      take(data, contents);
+    } else if (!classification?.text) {
+      data.items?.forEach((item) => visit(item, condition));
       for (const [key, value] of data.entries ?? []) {
         const named = value.entries && key !== 'yarn' && contents.named(key);
-        if (named) addAll(field(value, 'properties') ?? value, named);
-        else visit(value);
+        if (named) take(field(value, 'properties') ?? value, named);
+        else visit(value, condition);
       }
     }
   };
@@ -44,23 +54,30 @@ function isPropertyMap({ entries = [] }: Data): boolean {
   return entries.some(([key]) => key.startsWith(CAPACITY_PREFIX) || /^(capacity-scheduler|yarn):./.test(key));
 }
 
-function textOf(key: string, { text, file, line }: Data): string {
-  if (text !== undefined) return text;
-  throw malformed({ file, line }, `The value of ${key} is not text.`, 'Write the value itself, in quotes.');
-}
-
-function addAll(map: Data, into: SettingsCollector | Contents): void {
-  for (const [key, value] of withMerged(map, new Set())) {
-    into.add(key.trim(), { value: textOf(key, value), file: value.file, line: value.line });
+function add(key: string, value: Data, into: SettingsCollector | Contents, contents: Contents): void {
+  const { text, file, line } = value;
+  if (!computedBy(value)) {
+    if (text !== undefined) return into.add(key, { value: text, file, line });
+    throw malformed({ file, line }, `The value of ${key} is not text.`, 'Write the value itself, in quotes.');
   }
+  const [collector, name] = into instanceof Contents ? into.destinationOf(key) : [into, key];
+  const error = unknowable(`The value of ${name} is not text yet. It`, value);
+  // A template's yarn-site often computes one of YARN's addresses or folders, which no layout needs.
+  const isNeedless = collector === contents.yarnSite && name.startsWith('yarn.') && !decidesScheduling(name);
+  if (collector && !isNeedless) throw error;
+  const message = `${error.problem.message} It is left out.`;
+  collector?.warnings.push({ ...error.problem, id: 'unresolved-value', message });
 }
 
 /** The entries of a map, with those that YAML's `<<` brings in and the map itself does not have. */
 function withMerged(map: Data, merged: Set<Data>): [string, Data][] {
   if (merged.has(map)) return [];
   if (merged.add(map).size > MAX_DEPTH) throw tooDeep(map);
+  requirePlain('A list of YARN settings', map);
+  requirePlain('The name of a YARN setting', map.computedKey);
   const own = (map.entries ?? []).filter(([key]) => key !== '<<');
   const source = field(map, '<<');
+  requirePlain('A list of YARN settings', source);
   const inherited = new Map(
     (source?.items ?? (source ? [source] : [])).flatMap((each) => withMerged(each, merged)).reverse(),
   );
@@ -68,7 +85,8 @@ function withMerged(map: Data, merged: Set<Data>): [string, Data][] {
   return [...inherited, ...own];
 }
 
-function addListed(property: Data, into: Contents): void {
-  const [key, value] = [field(property, 'name', 'key')?.text, field(property, 'value')];
-  if (key) into.add(key.trim(), { value: value ? textOf(key, value) : '', file: property.file, line: property.line });
+function listedEntry(property: Data): [string, Data][] {
+  const [key, value = { text: '' }] = [field(property, 'name', 'key'), field(property, 'value')];
+  requirePlain('The name of a YARN setting', key);
+  return key?.text ? [[key.text, { ...value, file: property.file, line: property.line }]] : [];
 }

@@ -47,10 +47,16 @@ export class Contents {
 
   /** Adds a property of the scheduler, or one that says in Dataproc's way (`yarn:key`) which file it is for. */
   add(key: string, setting: Setting): void {
+    const [collector, name] = this.destinationOf(key);
+    collector?.add(name, setting);
+  }
+
+  /** Where `add` puts a key, and under which name. A key for any other Hadoop file has no collector. */
+  destinationOf(key: string): [SettingsCollector | undefined, string] {
     const [, file, rest] = /^([\w-]+):(.+)$/s.exec(key) ?? [];
     if (file) this.isOverlay = true;
     if (key.startsWith('yarn.')) this.isRelevant = true;
-    (file ? this.named(file) : this.scheduler)?.add(rest ?? key, setting);
+    return [file ? this.named(file) : this.scheduler, rest ?? key];
   }
 }
 

@@ -45,7 +45,13 @@ function queueOptions(queue: XmlElement, fields: QueueFields) {
   return { options: object([...typed, ['parent', parent], ['properties', raw]]), rest };
 }
 
-function addQueues(statements: Statements, fields: QueueFields, variable: string, queues: XmlElement[], addRaw = variable): void {
+function addQueues(
+  statements: Statements,
+  fields: QueueFields,
+  variable: string,
+  queues: XmlElement[],
+  addRaw = variable,
+): void {
   const isUnique = uniqueBy(queues, queueNameOf);
   for (const queue of queues) {
     const name = queueNameOf(queue);
