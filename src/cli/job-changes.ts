@@ -92,7 +92,9 @@ export function compareJobs(
   const blocks = Object.entries(sections).flatMap(([heading, items]) =>
     items.length > 0 ? [{ heading }, { items }] : [],
   );
-  const tally = { paragraph: `The change affects ${changes.length} of ${counted(jobs.length, 'job')}.` };
+  const inherited = [...new Set(jobs.flatMap((job) => job.inherited))].join(', ');
+  const environment = inherited && ` They were read with ${inherited} from the environment.`;
+  const tally = { paragraph: `The change affects ${changes.length} of ${counted(jobs.length, 'job')}.${environment}` };
   // Spark's defaults differ from job to job, and explain shows them.
   const assumed = compared
     .flatMap(({ before, after }) => Object.entries({ ...before.assumed, ...after.assumed }))

@@ -10,7 +10,7 @@ import { Layout } from '../queues/layout';
 import { LoadedScheduler } from '../queues/model/loaded-scheduler';
 import { SparkApplication } from '../spark/application';
 import { SparkDefaults } from '../spark/defaults';
-import { readArguments, Submission } from '../spark/read-arguments';
+import { readArguments, ReadOptions, Submission } from '../spark/read-arguments';
 import { MAX_LENGTH, readCommands, SPARK_SUBMIT } from '../spark/read-command';
 import { sparkMajorVersion } from '../spark/requests';
 import { parseList } from '../spark/values';
@@ -99,7 +99,7 @@ export class JobContext {
     if (!words[0].startsWith('-') && words.some((word) => SPARK_SUBMIT.test(word))) {
       return this.fromText(words.map(quoteForShell).join(' '));
     }
-    return reading(() => [toJob(readArguments(words, { defaults: this.defaults }))]);
+    return reading(() => [toJob(readArguments(words, this.readOptions))]);
   }
 
   /** Every command in these files and folders. `-` is standard input. */
@@ -129,9 +129,12 @@ export class JobContext {
     };
   }
 
+  private get readOptions(): ReadOptions {
+    return { variables: process.env as Record<string, string>, defaults: this.defaults, forecastOnly: true };
+  }
+
   private fromText(text: string, file?: string): Job[] {
-    const context = { variables: process.env as Record<string, string>, defaults: this.defaults, forecastOnly: true };
-    return reading(() => readCommands(text, context).map((submission) => toJob(submission, file)), file);
+    return reading(() => readCommands(text, this.readOptions).map((submission) => toJob(submission, file)), file);
   }
 }
 

@@ -6,15 +6,16 @@ import { DEFAULT_USER } from '../protocol/cluster-info';
 import { JobFiles } from '../protocol/job-files';
 import { sessionInput } from '../protocol/session';
 import { JobSpec } from '../protocol/specs';
-import { SparkApplication, SparkLanguage } from '../spark';
+import { SparkApplication, SparkLanguage, SubmitContext } from '../spark';
 import { readArguments, Submission } from '../spark/read-arguments';
+import { localEnvironmentOf } from '../spark/submit-variables';
 
 /** The remark with which the agent announces an application. */
 export const SUBMITTED = /^Submitted (application_\d+_\d+) /m;
 
 /** Reads what follows `spark-submit`. Here the master goes without saying. */
-export function readSubmitArguments(args: string[], directory?: string): Submission {
-  return readArguments(['--conf', 'spark.master=yarn', ...args], { directory });
+export function readSubmitArguments(args: string[], context: SubmitContext = {}): Submission {
+  return readArguments(['--conf', 'spark.master=yarn', ...args], context);
 }
 
 export interface JobSettings {
@@ -38,6 +39,7 @@ export function submitJob(cluster: Cluster, application: SparkApplication, { tim
     key: `submit-${id}`,
     user: checkedUser(application.options.user ?? DEFAULT_USER),
     arguments: args,
+    environment: localEnvironmentOf(application.options.submitEnvironment),
     input: sessionInput(id),
     timeoutMs,
     wait: true,

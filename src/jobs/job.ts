@@ -10,7 +10,7 @@ import { JobSpec } from '../protocol/specs';
 export interface JobProps extends JobOptions {
   readonly user?: string;
   readonly files: JobFiles;
-  readonly submission: Pick<JobSpec, 'framework' | 'arguments' | 'hadoopProperties' | 'mainClass'>;
+  readonly submission: Pick<JobSpec, 'framework' | 'arguments' | 'environment' | 'hadoopProperties' | 'mainClass'>;
   /** Whatever else makes the job run again when it changes. */
   readonly triggers?: string[];
 }

@@ -6,6 +6,7 @@ import { JobFiles } from '../protocol/job-files';
 import { principalUserIn } from '../protocol/kerberos';
 import { SparkApplication, SparkApplicationOptions, SparkLanguage } from '../spark';
 import { localProblemsOf } from '../spark/local-problems';
+import { describesMachine, leftOutLocally, localEnvironmentOf } from '../spark/submit-variables';
 
 export interface SparkJobProps extends SparkApplicationOptions, JobOptions {
   /**
@@ -42,7 +43,11 @@ export class SparkJob extends Construct {
     const carried = check.attempt(() => files.carryFor(local));
     this.job = new Job(this, {
       ...{ cluster, dependsOn, timeout, wait, files, user: principalUser ?? options.user },
-      submission: { framework: 'spark', arguments: carried.submitArguments },
+      submission: {
+        framework: 'spark',
+        arguments: carried.submitArguments,
+        environment: localEnvironmentOf(options.submitEnvironment),
+      },
       triggers: Object.entries(cluster?.sparkDefaults.localProperties ?? {})
         .sort()
         .flat(),
@@ -55,7 +60,7 @@ export class SparkJob extends Construct {
     const unusable = (fatal: boolean) =>
       problems
         .filter((problem) => (problem.fatal && !skipForecast) === fatal)
-        .map(({ key, message, replacement = '' }) => {
+        .map(({ key, message, replacement = /python$/i.test(key) ? 'python3' : '' }) => {
           return `${message} Fix: localSparkProperties: { '${key}': ${JSON.stringify(replacement)} }.`;
         });
     const forecast = () =>
@@ -64,6 +69,7 @@ export class SparkJob extends Construct {
     addWarnings(this, () => [
       ...this.application.warnings,
       ...shellSyntaxIn(local),
+      ...leftOutLocally(Object.keys(options.submitEnvironment ?? {}).filter(describesMachine)),
       ...unusable(false),
       ...forecast().warnings,
     ]);

@@ -91,6 +91,8 @@ export interface JobSpec {
   readonly user: string;
   /** What follows `spark-submit` or `hadoop jar`. */
   readonly arguments: string[];
+  /** Further variables of `spark-submit`. */
+  readonly environment?: Properties;
   /** A MapReduce job's class and its own settings. */
   readonly mainClass?: string;
   readonly hadoopProperties?: Properties;

@@ -7,18 +7,20 @@ import { DeployMode, SparkApplicationOptions } from './options';
 import { readArguments, readDeployMode, Submission } from './read-arguments';
 import { readCommand } from './read-command';
 import { propertiesOf } from './settings';
+import { checkSubmitEnvironment } from './submit-variables';
 import { argumentGroups, quoteForShell } from './write-arguments';
 
 /** What surrounded a `spark-submit` command where it was run. */
 export interface SubmitContext {
   /**
-   * Values of the shell variables that the command uses. `process.env` is not read unless it is passed here.
+   * The environment that the command ran in: the variables that it uses, and those that `spark-submit` reads, such as
+   * `PYSPARK_PYTHON`. `process.env` is not read unless it is passed here.
    *
    * @default - only those that the text itself assigns
    */
   readonly variables?: Record<string, string>;
   /**
-   * The `spark-defaults.conf` that the command ran with. It may decide the deploy mode.
+   * The `spark-defaults.conf` that the command ran with. It may decide the deploy mode, and it wins over variables.
    *
    * @default - none
    */
@@ -46,6 +48,9 @@ export class SparkApplication {
   /** @internal */
   public static _from({ options, warnings }: Submission): SparkApplication {
     const application = new SparkApplication(options);
+    const names = Object.keys(options.submitEnvironment ?? {}).join(', ');
+    const note = `No argument can stand for ${names}. Run submitCommand, or set submitEnvironment beside submitArguments.`;
+    if (names) application.warnings.unshift(note);
     application.warnings.unshift(...warnings);
     return application;
   }
@@ -66,6 +71,7 @@ export class SparkApplication {
       throw new Error('code is missing. Give a SparkCode, such as SparkCode.fromPythonFile("job.py").');
     }
     const { 'spark.master': master, 'spark.submit.deployMode': mode, ...properties } = propertiesOf(options);
+    checkSubmitEnvironment(options.submitEnvironment);
     const isSql = options.code.language === SparkLanguage.SQL;
     this.options = options;
     this.code = options.code;
@@ -89,10 +95,12 @@ export class SparkApplication {
     return argumentGroups(this.options, this.deployMode, this.properties).flat();
   }
 
-  /** The whole command, quoted for a POSIX shell, with one flag to a line. */
+  /** The whole command, quoted for a POSIX shell, with one variable or flag to a line. */
   public get submitCommand(): string {
     const groups = argumentGroups(this.options, this.deployMode, this.properties);
-    return ['spark-submit', ...groups.map((group) => group.map(quoteForShell).join(' '))].join(' \\\n  ');
+    const variables = Object.entries(this.options.submitEnvironment ?? {});
+    const prefix = variables.map(([name, value]) => `${name}=${quoteForShell(value)}`);
+    return [...prefix, 'spark-submit', ...groups.map((group) => group.map(quoteForShell).join(' '))].join(' \\\n  ');
   }
 
   /** The files that the submitting machine must have, each once and without its `#alias`. One may be a glob. */

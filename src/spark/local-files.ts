@@ -29,7 +29,7 @@ export function localPathOf(location: string): string | undefined {
 }
 
 /** `env.tar.gz#env` as `['env.tar.gz', '#env']`. */
-function splitAlias(entry: string): [string, string] {
+export function splitAlias(entry: string): [string, string] {
   const [, location, alias] = /^(.*?)(#[^#/]*)?$/s.exec(entry)!;
   return [location, alias ?? ''];
 }

@@ -96,8 +96,11 @@ const RULES: Rule[] = [
   [
     /^spark\.pyspark\.(driver\.)?python$|\.PYSPARK_(DRIVER_)?PYTHON$/,
     (value) =>
-      !/^(\/usr\/bin\/)?python3$|^[^/]+\/./.test(value) &&
-      doubtful(`is ${value}. Python jobs fail unless the image has it; its own interpreter is python3.`),
+      !/^(\/usr\/bin\/)?python3?$|^[^/]+\/./.test(value) &&
+      doubtful(
+        `is ${value}. Python jobs fail unless the image has it; its own interpreter is python3. ` +
+          'A pasted command may set this through PYSPARK_PYTHON or PYSPARK_DRIVER_PYTHON.',
+      ),
   ],
   [
     /^spark\.sql\.hive\.metastore\.(jars(\.path)?|version)$/,

@@ -303,4 +303,11 @@ export interface SparkApplicationOptions extends SparkSettings {
    * @default - the application runs as `user`
    */
   readonly proxyUser?: string;
+  /**
+   * Environment variables of `spark-submit` itself, and so of the driver in client mode, such as `PYTHONPATH`. They are
+   * in `submitCommand`, and not in `submitArguments`.
+   *
+   * @default - none
+   */
+  readonly submitEnvironment?: Record<string, string>;
 }

@@ -5,6 +5,7 @@ import { keyWarnings, OLD_MASTERS, RENAMED_KEYS, withCurrentKeys } from './legac
 import { localPathOf, withFilesMoved } from './local-files';
 import { DeployMode, SparkApplicationOptions } from './options';
 import { readPropertiesFile } from './properties-file';
+import { EnvironmentReader, inheritedEnvironment } from './read-environment';
 import { Properties, PROPERTY_FLAGS, settingsOf } from './settings';
 import { NO_RESOURCE, SQL_MAIN_CLASS } from './write-arguments';
 import { nearest } from '../units/nearest';
@@ -18,8 +19,15 @@ export interface Submission {
   readonly readsDefaults: boolean;
   /** Whether client mode is only Spark's default. */
   readonly assumesClientMode: boolean;
+  /** The variables that gave a setting although the command does not set them, each as `NAME=value`. */
+  readonly inherited: string[];
   /** Where the command starts, if it was read from text. */
   readonly line?: number;
+}
+
+export interface ReadOptions extends SubmitContext {
+  /** Lets what no forecast reads hold unknown parts: the application's path and arguments, and most variables. */
+  readonly forecastOnly?: boolean;
 }
 
 const STANDALONE_FLAGS = ['--supervise', '--total-executor-cores'];
@@ -30,15 +38,6 @@ const VALUE_FLAGS = [
   '--total-executor-cores',
 ];
 const OTHER_ACTIONS = ['--kill', '--status', '--version', '--help', '-h', '--remote'];
-
-/** Variables that `spark-submit` falls back on when neither a flag nor a property has a value. */
-const ENVIRONMENT_KEYS = {
-  SPARK_DRIVER_MEMORY: 'spark.driver.memory',
-  SPARK_EXECUTOR_MEMORY: 'spark.executor.memory',
-  SPARK_EXECUTOR_CORES: 'spark.executor.cores',
-};
-
-export const SUBMIT_VARIABLES = ['HADOOP_USER_NAME', ...Object.keys(ENVIRONMENT_KEYS)];
 
 /** The deploy mode that a master and a mode state between them, if they do. Throws unless they mean YARN. */
 export function readDeployMode(master = 'yarn', mode?: string): DeployMode | undefined {
@@ -115,8 +114,12 @@ function modernize(properties: Properties, defaults: Properties, warnings: strin
   return withCurrentKeys(Object.fromEntries(Object.entries(kept).filter(([key]) => key.startsWith('spark.'))));
 }
 
-/** Applies Spark's precedence: a flag, then `--conf`, then the properties file, then the environment. */
-export function readArguments(args: string[], context: SubmitContext, environment: Properties = {}): Submission {
+/** Applies Spark's precedence: a flag, then `--conf`, the properties file or the defaults, and last the environment. */
+export function readArguments(
+  args: string[],
+  context: ReadOptions,
+  environment = inheritedEnvironment(context.variables),
+): Submission {
   const { flags, conf, program } = splitArguments(args);
   const warnings = STANDALONE_FLAGS.filter((flag) => flags.has(flag)).map((flag) => `${flag} has no effect on YARN.`);
   const locate = (location: string) =>
@@ -136,17 +139,21 @@ export function readArguments(args: string[], context: SubmitContext, environmen
   const fromFlags = [...PROPERTY_FLAGS]
     .filter(([flag]) => flags.has(flag))
     .map(([flag, key]) => [key, flags.get(flag)]);
-  const fromEnvironment = Object.entries(ENVIRONMENT_KEYS)
-    .filter(([name, key]) => name in environment && !(key in defaults))
-    .map(([name, key]) => [key, environment[name]]);
-  const stated = { ...Object.fromEntries(fromEnvironment), ...fromFile, ...conf, ...Object.fromEntries(fromFlags) };
+  const stated = { ...fromFile, ...conf, ...Object.fromEntries(fromFlags) };
   const { 'spark.master': ownMaster, 'spark.submit.deployMode': ownMode, ...rest } = stated as Properties;
-  const properties = modernize(rest, defaults, warnings);
+  const own = modernize(rest, defaults, warnings);
 
-  const master = flags.get('--master') ?? ownMaster ?? defaults['spark.master'];
-  const oldMode = OLD_MASTERS.get(master);
-  const mode = flags.get('--deploy-mode') ?? ownMode ?? oldMode ?? defaults['spark.submit.deployMode'];
-  const deployMode = readDeployMode(master, mode) ?? DeployMode.CLIENT;
+  const variables = new EnvironmentReader(environment, context.forecastOnly);
+  const master = variables.valueOr('MASTER', flags.get('--master') ?? ownMaster ?? defaults['spark.master']);
+  const oldMode = OLD_MASTERS.get(master ?? '');
+  const statedMode = flags.get('--deploy-mode') ?? ownMode ?? oldMode ?? defaults['spark.submit.deployMode'];
+  const mode = variables.valueOr('DEPLOY_MODE', statedMode);
+  const deployMode = variables.naming(() => readDeployMode(master, mode)) ?? DeployMode.CLIENT;
+  const properties = { ...variables.properties({ ...defaults, ...own }, deployMode), ...own };
+  const [user, proxyUser] = [variables.user(), variables.valueOr('HADOOP_PROXY_USER', flags.get('--proxy-user'))];
+  const submitEnvironment = variables.rest();
+  if (readsDefaults && !context.defaults) variables.warnOfUnreadDefaults();
+  warnings.push(...variables.warnings);
   if (oldMode) {
     warnings.push(`Spark now refuses the master ${master}. It became --master yarn --deploy-mode ${oldMode}.`);
   }
@@ -169,8 +176,9 @@ export function readArguments(args: string[], context: SubmitContext, environmen
     deployMode,
     ...settingsOf({ ...properties, ...withFilesMoved(properties, locate) }),
     ...(ownArguments.length > 0 && { arguments: ownArguments }),
-    ...(flags.has('--proxy-user') && { proxyUser: flags.get('--proxy-user') }),
-    ...(environment.HADOOP_USER_NAME && { user: environment.HADOOP_USER_NAME }),
+    ...(proxyUser !== undefined && { proxyUser }),
+    ...(user && { user }),
+    ...(submitEnvironment && { submitEnvironment }),
   };
-  return { options, warnings, readsDefaults, assumesClientMode: mode === undefined };
+  return { options, warnings, readsDefaults, assumesClientMode: mode === undefined, inherited: variables.inherited };
 }

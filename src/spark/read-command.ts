@@ -1,8 +1,7 @@
-import type { SubmitContext } from './application';
-import { programIndex, readArguments, Submission, SUBMIT_VARIABLES } from './read-arguments';
-import { Properties } from './settings';
+import { readPrefix } from './command-prefix';
+import { programIndex, readArguments, ReadOptions, Submission } from './read-arguments';
 import { Argument, isAssignment, rawText, ShellVariables } from './shell-variables';
-import { Part, ShellCommand, splitCommands, Word } from './shell-words';
+import { Part, ShellCommand, splitCommands } from './shell-words';
 
 export const MAX_LENGTH = 256 * 1024;
 export const SPARK_SUBMIT = /(^|[/$#%])spark\d?-submit(\.cmd|\.sh)?$/;
@@ -10,11 +9,6 @@ export const SPARK_SUBMIT = /(^|[/$#%])spark\d?-submit(\.cmd|\.sh)?$/;
 const MENTIONS = new Set(['echo', 'printf', 'which', 'type', 'command', 'ls', 'grep', 'alias', 'test', '[', '[[']);
 /** YARN itself fills in `<LOG_DIR>` and `<CPS>`. */
 const QUOTED_PLACEHOLDER = /(?<=^|[\s=:/,])<(?!LOG_DIR>|CPS>)[A-Za-z][\w.:/-]*>|^\[[a-z-]+\]$|^(\.\.\.|…)$/g;
-
-export interface ReadOptions extends SubmitContext {
-  /** Lets the application's path and arguments hold unknown parts, with a warning. A forecast does not need them. */
-  readonly forecastOnly?: boolean;
-}
 
 function describeUnknown(parts: Part[]): string {
   const named = (kind: Part['kind']) => [...new Set(parts.filter((p) => p.kind === kind).map(({ raw }) => raw))];
@@ -42,13 +36,6 @@ function checkKnown(args: Argument[], forecastOnly = false): string[] {
   if (needed.flatMap(unknownIn).length > 0) throw new Error(describeUnknown(all));
   const names = [...new Set(all.map(({ raw }) => raw))].join(', ');
   return names ? [`No value is known for ${names}. The forecast does not depend on it.`] : [];
-}
-
-/** The user that `sudo -u` names, among the words before `spark-submit`. */
-function sudoUser(prefix: string[]): string | undefined {
-  if (!prefix.includes('sudo')) return undefined;
-  const options = prefix.slice(prefix.indexOf('sudo') + 1).join(' ');
-  return /(?:^| )(?:-[EHin]*u ?|--user[= ])(\S+)/.exec(options)?.[1] ?? 'root';
 }
 
 /** Follows a script from the top, as far as its variables go. */
@@ -87,10 +74,10 @@ class ScriptReader {
       for (const arg of this.variables.expand(words)) args.push(arg);
       warnings.push(`Line ${line} was read as part of the command, though no backslash leads to it.`, ...repairs);
     }
-    const environment = this.environmentOf(first.words.slice(0, index));
-    warnings.push(...checkKnown(args, this.options.forecastOnly));
+    const prefix = readPrefix(first.words.slice(0, index), this.variables);
+    warnings.push(...prefix.warnings, ...checkKnown(args, this.options.forecastOnly));
     const values = args.map(({ value }) => value);
-    const submission = readArguments(values, this.options, environment);
+    const submission = readArguments(values, this.options, prefix.environment);
     return { ...submission, line: first.line, warnings: [...warnings, ...submission.warnings] };
   }
 
@@ -101,18 +88,6 @@ class ScriptReader {
     const word = rawText(following.words[0]);
     if (word.startsWith('-')) return true;
     return /[./]/.test(word) && programIndex(args.map(({ value }) => value)) >= args.length;
-  }
-
-  /** The variables that the text hands to `spark-submit`, of those that it reads. */
-  private environmentOf(prefix: Word[]): Properties {
-    const environment = this.variables.exportedOf(SUBMIT_VARIABLES);
-    const user = sudoUser(this.variables.expand(prefix).map(({ value }) => value));
-    if (user && /^[$<`]/.test(user)) throw new Error(`No value is known for ${user}. Write the user's name in.`);
-    if (user) environment.set('HADOOP_USER_NAME', user);
-    for (const word of prefix.filter(isAssignment)) environment.set(...this.variables.assignment(word));
-    const unknown = SUBMIT_VARIABLES.find((name) => environment.has(name) && environment.get(name) === undefined);
-    if (unknown) throw new Error(`No value is known for ${unknown}. Write its value in.`);
-    return Object.fromEntries(environment) as Properties;
   }
 }
 

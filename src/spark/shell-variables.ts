@@ -1,3 +1,4 @@
+import type { Environment } from './read-environment';
 import { Part, ShellCommand, Word } from './shell-words';
 
 /** One argument, as far as it is known. */
@@ -9,53 +10,84 @@ export interface Argument {
 /** Variables that refer to each other can double a text with each line. */
 const MAX_EXPANDED = 2 * 1024 * 1024;
 const BLOCK_DEPTH = new Map(Object.entries({ if: 1, case: 1, for: 1, while: 1, until: 1, fi: -1, esac: -1, done: -1 }));
-/** What may stand beside an assignment that lasts: a keyword, its flag, a prompt or the pattern of a case. */
-const BESIDE_ASSIGNMENT = /^(export|readonly|declare|local|then|else|do|\{|-\w+|.*[$#%)])$/;
+/** What may stand before a command: a keyword, a prompt or the pattern of a case. */
+const BEFORE_COMMAND = /^(then|else|do|\{|.*[$#%)])$/;
+const DECLARATION = /^(export|readonly|declare|typeset|local)$/;
 
 export const rawText = (word: Word) => word.map(({ raw }) => raw).join('');
-export const isAssignment = (word: Word) => word[0].kind === 'text' && /^[A-Za-z_]\w*\+?=/.test(word[0].raw);
+/** A double quote begins with an empty part, as in `export "NAME=value"`. */
+const withoutOpeningQuote = (word: Word) => (word[0].raw === '' && word.length > 1 ? word.slice(1) : word);
+
+export function isAssignment(word: Word): boolean {
+  const [first] = withoutOpeningQuote(word);
+  return first.kind === 'text' && /^[A-Za-z_]\w*\+?=/.test(first.raw);
+}
 
 /** The variables of a script that is read and not run. A value is `undefined` when only running would show it. */
 export class ShellVariables {
   private readonly values: Map<string, string | undefined>;
-  private readonly exported = new Set<string>();
+  private readonly exported: Set<string>;
+  /** The variables that the text sets or exports, and those that it expands. */
+  private readonly written = new Set<string>();
+  private readonly used = new Set<string>();
+  private exportsAll = false;
   private depth = 0;
   private expandedLength = 0;
 
+  /** @param initial the environment that the script starts with */
   constructor(initial: Record<string, string> = {}) {
     this.values = new Map(Object.entries(initial));
+    this.exported = new Set(this.values.keys());
   }
 
   /** Takes note of what a command does to the variables. */
   follow({ words, joinedBy }: ShellCommand): void {
     const others = words.filter((word) => !isAssignment(word)).map(rawText);
-    const keyword = others.find((word) => !/^(then|else|do)$/.test(word)) ?? '';
+    const [keyword = '', ...rest] = others.filter((word) => !BEFORE_COMMAND.test(word));
     this.depth += BLOCK_DEPTH.get(keyword) ?? 0;
-    if (keyword === 'export') others.forEach((name) => this.exported.add(name));
-    if (keyword === 'for' || keyword === 'unset' || others.includes('read')) {
-      others.forEach((name) => this.values.set(name, undefined));
-    }
-    if (!others.every((word) => BESIDE_ASSIGNMENT.test(word))) return;
     const isSureToRun = this.depth <= 0 && joinedBy !== '&&' && joinedBy !== '||';
+    const names = rest.filter((word) => /^[A-Za-z_]\w*$/.test(word));
+    const hasFlag = (letter: string) => rest.some((word) => /^-\w+$/.test(word) && word.includes(letter));
+
+    if (keyword === 'set') this.followSet(rest.join(' '));
+    if (keyword === 'for' || keyword === 'unset' || others.includes('read')) {
+      names.forEach((name) => this.values.set(name, undefined));
+    }
+    if (keyword === 'unset' || (keyword === 'export' && hasFlag('n'))) {
+      if (isSureToRun) names.forEach((name) => this.exported.delete(name));
+      return;
+    }
+    if (keyword !== '' && !DECLARATION.test(keyword)) return;
+    const isExport = keyword === 'export' || hasFlag('x');
     for (const word of words.filter(isAssignment)) {
       const [name, value] = this.assignment(word);
       this.values.set(name, isSureToRun ? value : undefined);
-      if (keyword === 'export') this.exported.add(name);
+      names.push(name);
+    }
+    for (const name of names) {
+      this.written.add(name);
+      if (isExport || this.exportsAll) this.exported.add(name);
     }
   }
 
   /** The name and the value of `NAME=value` or `NAME+=value`. */
   assignment(word: Word): [string, string | undefined] {
-    const [head, name, appends] = /^(\w+)(\+?)=/.exec(word[0].raw)!;
+    const [start, ...others] = withoutOpeningQuote(word);
+    const [head, name, appends, tilde] = /^(\w+)(\+?)=(~(?=\/))?/.exec(start.raw)!;
     const earlier: Part[] = appends ? [{ kind: 'variable', raw: name, name, quoted: true, fallback: '' }] : [];
-    const first: Part = { kind: 'text', raw: word[0].raw.slice(head.length), quoted: false };
-    const values = [...earlier, first, ...word.slice(1)].map((part) => this.valueOf(part));
+    const home: Part[] = tilde ? [{ kind: 'variable', raw: '~', name: 'HOME', quoted: true }] : [];
+    const first: Part = { kind: 'text', raw: start.raw.slice(head.length), quoted: false };
+    const values = [...earlier, ...home, first, ...others].map((part) => this.valueOf(part));
     return [name, values.includes(undefined) ? undefined : values.join('')];
   }
 
-  /** Those of these variables that the text itself exports. */
-  exportedOf(names: string[]): Map<string, string | undefined> {
-    return new Map(names.filter((name) => this.exported.has(name)).map((name) => [name, this.values.get(name)]));
+  /**
+   * What a command that starts now inherits. A variable that the text expands itself is taken to be the script's own,
+   * and is left out unless the command is known to read it.
+   */
+  environment(isRead: (name: string) => boolean): Environment {
+    const names = [...this.exported].filter((name) => isRead(name) || !this.used.has(name));
+    return new Map(names.map((name) => [name, { value: this.values.get(name), isWritten: this.written.has(name) }]));
   }
 
   /** The word with what is known filled in. */
@@ -86,8 +118,15 @@ export class ShellVariables {
     return args;
   }
 
+  /** After `set -a`, each assignment is exported. */
+  private followSet(options: string): void {
+    const sign = /(?:^| )([-+])(?:[a-z]*a[a-z]*|o allexport)(?: |$)/.exec(options)?.[1];
+    if (sign) this.exportsAll = sign === '-';
+  }
+
   private valueOf(part: Part): string | undefined {
     if (part.kind !== 'variable') return part.kind === 'text' ? part.raw : undefined;
+    this.used.add(part.name);
     if (!this.values.has(part.name)) return part.fallback;
     const value = this.values.get(part.name);
     this.expandedLength += value?.length ?? 0;

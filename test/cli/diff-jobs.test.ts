@@ -60,3 +60,9 @@ test('jobs need nodes', async () => {
     stderr: expect.stringContaining('--jobs needs the nodes'),
   });
 });
+
+test('names a variable of the environment that sizes the jobs', async () => {
+  const shell = jest.replaceProperty(process, 'env', { SPARK_EXECUTOR_CORES: '2' });
+  const { stdout } = await diff(OLD, OLD, ...JOBS).finally(() => shell.restore());
+  expect(stdout).toContain('They were read with SPARK_EXECUTOR_CORES=2 from the environment.');
+});

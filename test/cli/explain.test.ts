@@ -124,3 +124,14 @@ test.each([
     stderr: expect.stringContaining(message),
   });
 });
+
+test.each([[['--master', 'yarn', 'a.py']], [['spark-submit --master yarn a.py']]])(
+  'takes from the environment what spark-submit would, and says so: %j',
+  async (job) => {
+    const shell = jest.replaceProperty(process, 'env', { SPARK_EXECUTOR_MEMORY: '4g', JAVA_HOME: '/jdk' });
+    expect(await explain('--', ...job).finally(() => shell.restore())).toMatchObject({
+      executorMb: 5120,
+      warnings: ['SPARK_EXECUTOR_MEMORY in the environment sets spark.executor.memory to 4g.'],
+    });
+  },
+);

@@ -1,3 +1,8 @@
+import { execFileSync } from 'node:child_process';
+import { chmodSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { CLI } from './host';
+import { scratchFile } from './support';
 import {
   Capacity,
   CapacityScheduler,
@@ -7,8 +12,10 @@ import {
   Size,
   SparkApplication,
   SparkCode,
+  YarnCluster,
 } from '../../src';
-import { TestCluster } from '../../src/testing';
+import { complete } from '../../src/client/program';
+import { TestCluster, TestStack } from '../../src/testing';
 
 jest.setTimeout(15 * 60_000);
 
@@ -30,13 +37,15 @@ scheduler.addQueue('default', { capacity: Capacity.percent(100) });
 const workers = { count: 1, memory: Size.gibibytes(16), vcores: 8 };
 const forecaster = new Forecaster({ scheduler, nodes: [workers] });
 
+let stack: TestStack;
 let cluster: TestCluster;
 
 beforeAll(async () => {
-  cluster = await TestCluster.start({ scheduler, nodeManagers: { workers } });
+  stack = await TestStack.start((scope) => new YarnCluster(scope, 'Cluster', { scheduler, nodeManagers: { workers } }));
+  cluster = TestCluster.of(stack);
   await cluster.hdfs.write('/tmp/probe.py', PROBE);
 });
-afterAll(() => cluster?.stop());
+afterAll(() => stack?.stop());
 
 /** Words with a `=` are Spark properties, less their `spark.`. The words reach spark-submit as they are. */
 function argumentsOf(settings: string): string[] {
@@ -81,6 +90,44 @@ test('typed options arrive as they were written, and options that Java 17 lacks 
   });
   const output = await expectGrantedAsForecast(application, application.submitArguments);
   expect(output).toContain(`executor: x=y z\ndriver: ${note}\n`);
+});
+
+describe("the caller's environment", () => {
+  // This interpreter marks each Python process that it starts.
+  const interpreter = scratchFile('packed/bin/python', '#!/bin/sh\nINTERPRETER=packed exec python3 "$@"\n');
+  const packed = dirname(dirname(interpreter));
+  const archive = join(packed, '../env.tar.gz');
+  chmodSync(interpreter, 0o755);
+  execFileSync('tar', ['-czf', archive, '-C', packed, 'bin']);
+  const program = scratchFile(
+    'which.py',
+    `import os
+from pyspark import SparkContext
+seen = lambda _: " ".join(os.environ.get(name, "none") for name in ["INTERPRETER", "AWS_SECRET_ACCESS_KEY"])
+context = SparkContext()
+print("driver:", seen(0), "executor:", context.parallelize([0], 1).map(seen).collect()[0])
+print("note:", context._jvm.System.getProperty("note"))
+`,
+  );
+  const environment = {
+    PYSPARK_PYTHON: './environment/bin/python',
+    SPARK_SUBMIT_OPTS: '-Dnote=kept',
+    // A developer's shell may hold these, and each would break the job in the cluster.
+    ...{ PYSPARK_DRIVER_PYTHON: '/home/me/venv/bin/ipython', SPARK_HOME: '/home/me/spark', JAVA_HOME: '/home/me/jdk' },
+    ...{ SPARK_LOCAL_IP: '127.0.0.1', SPARK_REMOTE: 'sc://127.0.0.1:1', AWS_SECRET_ACCESS_KEY: 'of-the-host' },
+  };
+
+  test.each([
+    ['cluster', 'None'],
+    ['client', 'kept'],
+  ])("gives the driver and the executors the archive's Python in %s mode", async (mode, note) => {
+    const job = ['--deploy-mode', mode, '--num-executors', '1', '--archives', `${archive}#environment`, program];
+    const command = [process.execPath, CLI, 'submit', '--', ...job];
+    const { status, stdout, stderr } = await complete(command, { cwd: stack.folder, environment });
+    expect(stdout + stderr).toContain(`driver: packed none executor: packed none\nnote: ${note}\n`);
+    for (const name of Object.keys(environment)) expect(stderr).toContain(name);
+    expect(status).toBe(0);
+  });
 });
 
 // In client mode a driver that refuses to start does so before YARN is involved, which is quick.

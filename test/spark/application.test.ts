@@ -23,7 +23,7 @@ describe('production arguments', () => {
       arguments: ['--day', '1'],
       name: 'Nightly ETL',
       queue: { path: 'root.etl' },
-      queueName: 'overridden',
+      queueName: 'etl',
       user: 'oozie',
       proxyUser: 'etl',
       driverMemory: Size.gibibytes(4),

@@ -1,4 +1,5 @@
 import * as fs from 'node:fs';
+import { unpackDriverPython } from './driver-python';
 import { relayTo } from './maven-relay';
 import { ClusterInfo } from '../../protocol/cluster-info';
 import { commandAs, principalUserIn } from '../../protocol/kerberos';
@@ -49,6 +50,7 @@ async function sparkSubmission(spec: JobSpec, cluster: ClusterInfo): Promise<Sub
   requireKeytab(login);
   const own = {
     ...(cluster.s3 && s3Corrections(properties, cluster.s3)),
+    ...(await unpackDriverPython(properties, login)),
     'spark.yarn.tags': [...parseList(properties['spark.yarn.tags'] ?? ''), spec.key].join(','),
     // The agent follows the application, so a JVM need not stay to do that.
     'spark.yarn.submit.waitAppCompletion': 'false',
@@ -62,6 +64,7 @@ async function sparkSubmission(spec: JobSpec, cluster: ClusterInfo): Promise<Sub
   return {
     command: commandAs(login, ['spark-submit', ...args]),
     environment: {
+      ...spec.environment,
       PYTHONUNBUFFERED: '1',
       ...(mirror && { DEFAULT_ARTIFACT_REPOSITORY: await relayTo(mirror) }),
     },

@@ -5,6 +5,7 @@ import { Cluster } from '../../client/cluster';
 import { docker, dockerError, NOT_RUNNING } from '../../client/docker';
 import { readSubmitArguments, submitJob, SUBMITTED } from '../../client/job';
 import { ClientError, exitStatusOf } from '../../client/program';
+import { contextOfShell } from '../../client/shell-environment';
 import { DeployMode, SparkApplication } from '../../spark';
 import { Exit, ExitStatus } from '../exit';
 
@@ -28,10 +29,17 @@ export async function submit(words: string[], options: UserOptions): Promise<voi
     .slice(/^(.*\/)?spark-submit$/.test(words[0]) ? 1 : 0)
     .filter((word, index) => index > 0 || word !== '--');
   const directory = options.directory && startFolder(options);
-  const read = asWrongCall(() => readSubmitArguments(args, directory));
-  const cluster = await findCluster(options);
+  let found: Promise<Cluster> | undefined;
+  const connect = () => (found ??= findCluster(options));
+  const context = await contextOfShell(process.env, connect);
+  const read = asWrongCall(() => readSubmitArguments(args, { ...context, directory }));
+  const cluster = await connect();
   const application = asWrongCall(() => new SparkApplication({ ...read.options, user: userOf(options) }));
-  for (const warning of [...read.warnings, ...application.warnings]) console.error(`Warning: ${warning}`);
+  const passed = Object.keys(read.options.submitEnvironment ?? {}).map(
+    (name) => `${name} in the environment goes to spark-submit in the cluster, which has none of this machine's paths.`,
+  );
+  const warnings = [...context.warnings, ...passed, ...read.warnings, ...application.warnings];
+  for (const warning of warnings) console.error(`Warning: ${warning}`);
   const { session } = asWrongCall(() => submitJob(cluster, application, { leavesModeOpen: read.assumesClientMode }));
 
   const isDetached =
