@@ -7,10 +7,10 @@ import { Forecast } from '../forecast/forecast';
 import { Forecaster } from '../forecast/forecaster';
 import { ClusterDescription } from '../queues/cluster';
 import { Layout } from '../queues/layout';
-import { Scheduler } from '../queues/model/scheduler';
+import { LoadedScheduler } from '../queues/model/loaded-scheduler';
 import { SparkApplication } from '../spark/application';
 import { SparkDefaults } from '../spark/defaults';
-import { readArguments, Submission } from '../spark/read-arguments';
+import { readArguments, ReadOptions, Submission } from '../spark/read-arguments';
 import { MAX_LENGTH, readCommands, SPARK_SUBMIT } from '../spark/read-command';
 import { sparkMajorVersion } from '../spark/requests';
 import { parseList } from '../spark/values';
@@ -84,16 +84,6 @@ function reading<T>(read: () => T, source?: string): T {
   }
 }
 
-class LoadedScheduler extends Scheduler {
-  constructor(private readonly layout: Layout) {
-    super({});
-  }
-
-  public _layout(): Layout {
-    return this.layout;
-  }
-}
-
 /** Reads jobs, and forecasts them, as the command line's options say. */
 export class JobContext {
   readonly defaults?: SparkDefaults;
@@ -109,7 +99,7 @@ export class JobContext {
     if (!words[0].startsWith('-') && words.some((word) => SPARK_SUBMIT.test(word))) {
       return this.fromText(words.map(quoteForShell).join(' '));
     }
-    return reading(() => [toJob(readArguments(words, { defaults: this.defaults }))]);
+    return reading(() => [toJob(readArguments(words, this.readOptions))]);
   }
 
   /** Every command in these files and folders. `-` is standard input. */
@@ -139,9 +129,12 @@ export class JobContext {
     };
   }
 
+  private get readOptions(): ReadOptions {
+    return { variables: process.env as Record<string, string>, defaults: this.defaults, forecastOnly: true };
+  }
+
   private fromText(text: string, file?: string): Job[] {
-    const context = { variables: process.env as Record<string, string>, defaults: this.defaults, forecastOnly: true };
-    return reading(() => readCommands(text, context).map((submission) => toJob(submission, file)), file);
+    return reading(() => readCommands(text, this.readOptions).map((submission) => toJob(submission, file)), file);
   }
 }
 

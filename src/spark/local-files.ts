@@ -1,6 +1,6 @@
 import { Properties } from './settings';
-import { isUnresolved } from './tokens';
 import { parseList } from './values';
+import { isUnresolved } from '../units/tokens';
 
 /** Properties that list files for `spark-submit` to read or upload. */
 const FILE_KEYS = [
@@ -29,7 +29,7 @@ export function localPathOf(location: string): string | undefined {
 }
 
 /** `env.tar.gz#env` as `['env.tar.gz', '#env']`. */
-function splitAlias(entry: string): [string, string] {
+export function splitAlias(entry: string): [string, string] {
   const [, location, alias] = /^(.*?)(#[^#/]*)?$/s.exec(entry)!;
   return [location, alias ?? ''];
 }

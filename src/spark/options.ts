@@ -51,7 +51,8 @@ export interface SparkSettings {
    */
   readonly queue?: IQueue;
   /**
-   * The queue to run in, by its name or path, when there is no object to give as `queue`.
+   * The queue to run in, by its name or path, when there is no object to give as `queue`. If both are given, they
+   * must agree.
    *
    * @default - the queue named `default`, or the one that a placement rule picks
    */
@@ -302,4 +303,11 @@ export interface SparkApplicationOptions extends SparkSettings {
    * @default - the application runs as `user`
    */
   readonly proxyUser?: string;
+  /**
+   * Environment variables of `spark-submit` itself, and so of the driver in client mode, such as `PYTHONPATH`. They are
+   * in `submitCommand`, and not in `submitArguments`.
+   *
+   * @default - none
+   */
+  readonly submitEnvironment?: Record<string, string>;
 }

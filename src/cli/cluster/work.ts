@@ -5,6 +5,7 @@ import { Cluster } from '../../client/cluster';
 import { docker, dockerError, NOT_RUNNING } from '../../client/docker';
 import { readSubmitArguments, submitJob, SUBMITTED } from '../../client/job';
 import { ClientError, exitStatusOf } from '../../client/program';
+import { contextOfShell } from '../../client/shell-environment';
 import { ExcludeOptions } from '../../protocol/local-source';
 import { DeployMode, SparkApplication } from '../../spark';
 import { Exit, ExitStatus } from '../exit';
@@ -29,12 +30,19 @@ export async function submit(words: string[], options: UserOptions & ExcludeOpti
     .slice(/^(.*\/)?spark-submit$/.test(words[0]) ? 1 : 0)
     .filter((word, index) => index > 0 || word !== '--');
   const directory = options.directory && startFolder(options);
-  const read = asWrongCall(() => readSubmitArguments(args, directory));
-  const cluster = await findCluster(options);
+  let found: Promise<Cluster> | undefined;
+  const connect = () => (found ??= findCluster(options));
+  const context = await contextOfShell(process.env, connect);
+  const read = asWrongCall(() => readSubmitArguments(args, { ...context, directory }));
+  const cluster = await connect();
   const application = asWrongCall(() => new SparkApplication({ ...read.options, user: userOf(options) }));
   const settings = { leavesModeOpen: read.assumesClientMode, exclude: options.exclude };
-  const { session, warnings } = asWrongCall(() => submitJob(cluster, application, settings));
-  for (const warning of [...read.warnings, ...application.warnings, ...warnings]) console.error(`Warning: ${warning}`);
+  const { session, warnings: leftOut } = asWrongCall(() => submitJob(cluster, application, settings));
+  const passed = Object.keys(read.options.submitEnvironment ?? {}).map(
+    (name) => `${name} in the environment goes to spark-submit in the cluster, which has none of this machine's paths.`,
+  );
+  const warnings = [...context.warnings, ...passed, ...read.warnings, ...application.warnings, ...leftOut];
+  for (const warning of warnings) console.error(`Warning: ${warning}`);
 
   const isDetached =
     application.deployMode === DeployMode.CLUSTER &&
