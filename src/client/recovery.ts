@@ -1,7 +1,9 @@
+import * as path from 'node:path';
 import { docker, linesOf, listContainers, ofCluster } from './docker';
 import { complete } from './program';
-import { State } from './state';
+import { IDENTITY, State } from './state';
 import { Terraform } from './terraform';
+import { Labels } from '../protocol/labels';
 
 /** The arguments that make an apply redo what the state counts as done, and the engine does not. */
 export async function repairArguments(terraform: Terraform, state: State): Promise<string[]> {
@@ -49,6 +51,25 @@ export async function removeStrays(state: State): Promise<void> {
   // One that is still in use is the apply's to complain of.
   const strayNetworks = networks.flatMap(linesOf).filter((name) => !known.has(name));
   if (strayNetworks.length > 0) await complete(['docker', 'network', 'rm', ...strayNetworks]);
+}
+
+/**
+ * Gives new clusters and jobs their ids in an apply of their own. OpenTofu and remote backends save the state only
+ * every 20 seconds, and what a killed apply made under an id that was never saved could not be found again.
+ */
+export async function saveNewIds(terraform: Terraform, state: State, variables: string[]): Promise<void> {
+  if (terraform.stateFile && !/tofu/.test(path.basename(terraform.binary))) return;
+  const declared = Object.entries(terraform.configuration.resource?.terraform_data ?? {})
+    .filter(([, { input }]) => [Labels.path, Labels.cluster].some((label) => label in Object(input)))
+    .map(([name]) => `terraform_data.${name}`);
+  const saved = state.ownAddresses;
+  // A cluster that is renamed must be left to the plan, which moves it or asks.
+  if (saved.some((address) => IDENTITY.test(address) && !declared.includes(address))) return;
+  const targets = declared.filter((address) => !saved.includes(address)).map((address) => `-target=${address}`);
+  if (targets.length === 0) return;
+  await terraform.init();
+  // The apply that follows reports whatever is wrong.
+  await terraform.run(['apply', '-auto-approve', '-refresh=false', ...targets, ...variables]);
 }
 
 async function containersOf({ clusterIds }: State) {

@@ -1,8 +1,6 @@
-import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { remainsOf } from './host';
 import { UserProject } from './project';
 import { docker, WITH_BUILD_MS } from './support';
@@ -39,20 +37,7 @@ afterAll(async () => {
 describe('an accident', () => {
   test('after kill -9 of up and its Terraform while containers are made, the next up recovers', async () => {
     declare();
-    const child = project.start('up');
-    const ended = collect(child);
-    const hasContainer = () => !!clusterId() && remainsOf(clusterId()).some((name) => name.endsWith('-namenode'));
-    // Terraform may be rewriting the state as it is read.
-    const look = () =>
-      Promise.resolve()
-        .then(hasContainer)
-        .catch(() => false);
-    while (child.exitCode === null && !(await look())) await sleep(20);
-    const terraform = Number(execFileSync('pgrep', ['-P', `${child.pid}`, '-x', 'terraform|tofu']));
-    child.kill('SIGKILL');
-    process.kill(-terraform, 'SIGKILL');
-    expect((await ended).status).toBe(137);
-
+    await project.killUpWhen(() => !!clusterId() && remainsOf(clusterId()).some((name) => name.endsWith('-namenode')));
     const id = clusterId();
     expect(await project.run('up')).toMatchObject(succeeded);
     expect([clusterId(), (await hdfs('-cat', '/data/seed.txt')).stdout]).toEqual([id, 'seed']);
@@ -164,6 +149,19 @@ describe('a cluster of only a volume', () => {
       fs.rmSync(path.join(own.folder, 'cdktf.out'), { recursive: true });
       expect(await own.run('down', '--stack', 'old')).toMatchObject(succeeded);
       expect(remainsOf(idIn(refused))).toEqual([]);
+    }));
+
+  test('is removed by down after kill -9 of an OpenTofu that has not yet saved it', () =>
+    inProject({ TERRAFORM_BINARY_NAME: 'tofu' }, async (own) => {
+      const note = path.join(own.folder, 'volume');
+      const slow = `const volume = cluster.node.findChild('Volume').name;
+        const exec = { command: 'echo "$VOLUME" >"$NOTE"; sleep 60', environment: { VOLUME: volume, NOTE: ${JSON.stringify(note)} } };
+        new TerraformData(stack, 'Slow', { provisioner: [{ 'local-exec': exec }] });`;
+      own.declare('dev', bare('Cluster') + slow);
+      await own.killUpWhen(() => fs.readFileSync(note, 'utf8').endsWith('\n'));
+      const id = idIn({ stderr: fs.readFileSync(note, 'utf8') });
+      expect(await own.run('down')).toMatchObject(succeeded);
+      expect(remainsOf(id)).toEqual([]);
     }));
 
   test('in an encrypted OpenTofu state is guarded, kept by prune, and removed by down', () =>

@@ -1,7 +1,9 @@
+import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import * as path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { CLI, ROOT, scratch } from './host';
-import { complete, start } from '../../src/client/program';
+import { collect, complete, start } from '../../src/client/program';
 
 const required = (name: string) => `require(${JSON.stringify(name)})`;
 
@@ -33,8 +35,19 @@ export class UserProject {
     return complete([process.execPath, CLI, ...args], this.options);
   }
 
-  public start(...args: string[]) {
-    return start([process.execPath, CLI, ...args], this.options);
+  /** Kills an `up` and its Terraform outright. The condition may throw while what it reads is being written. */
+  public async killUpWhen(condition: () => boolean): Promise<void> {
+    const child = start([process.execPath, CLI, 'up'], this.options);
+    const ended = collect(child);
+    const holds = () =>
+      Promise.resolve()
+        .then(condition)
+        .catch(() => false);
+    while (child.exitCode === null && !(await holds())) await sleep(20);
+    const terraform = Number(execFileSync('pgrep', ['-P', `${child.pid}`, '-x', 'terraform|tofu']));
+    child.kill('SIGKILL');
+    process.kill(-terraform, 'SIGKILL');
+    await ended;
   }
 
   /** Runs a command on a terminal, and answers its question. */

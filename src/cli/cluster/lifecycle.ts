@@ -19,7 +19,7 @@ import { docker } from '../../client/docker';
 import { Project, StackEntry } from '../../client/project';
 import { withProjectLock } from '../../client/project-lock';
 import { forgetState, recordState } from '../../client/records';
-import { removeStrays, repairArguments } from '../../client/recovery';
+import { removeStrays, repairArguments, saveNewIds } from '../../client/recovery';
 import { destroyStack, removeCluster } from '../../client/removal';
 import { State } from '../../client/state';
 import { synthesize } from '../../client/synthesis';
@@ -68,6 +68,7 @@ async function applyProject(project: Project, variables: string[], options: UpOp
   const terraform = terraformIn(stack.folder, options);
   if (wasKilled) await awaitStateLock(terraform, variables);
   const before = await terraform.state();
+  await saveNewIds(terraform, before, variables);
   const args = [...variables, ...(await repairArguments(terraform, before))];
   // With an empty state there is nothing to lose, and a plan of its own would only take time.
   const review = before.isEmpty ? undefined : reviewer(terraform, options, [dataAtStake, othersAtStake]);
