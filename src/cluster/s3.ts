@@ -7,7 +7,8 @@ import { addWarnings, PropsCheck } from './props-check';
 import { Task } from '../docker/task';
 import { DEFAULT_USER, Properties } from '../protocol/cluster-info';
 import { partData } from '../protocol/paths';
-import { S3_KEY, S3_REGION, S3_SCHEMES, s3Corrections, s3Destination } from '../protocol/s3';
+import { S3_SCHEMES, s3Corrections, s3Destination } from '../protocol/s3';
+import { S3_ENVIRONMENT_SCRIPT, s3Environment } from '../protocol/s3-environment';
 
 const PORT = 9000;
 const ROLE = 's3';
@@ -69,21 +70,11 @@ export class S3 extends Construct {
     const prefixed = (prefix: string, properties: Properties) =>
       Object.fromEntries(Object.entries(properties).map(([key, value]) => [prefix + key, value]));
     // For the SDKs, and so also for boto3 and other clients that Hadoop's settings do not reach.
-    const environment = {
-      AWS_EC2_METADATA_DISABLED: 'true',
-      AWS_ENDPOINT_URL: `http://${address}`,
-      AWS_REGION: S3_REGION,
-      AWS_DEFAULT_REGION: S3_REGION,
-      AWS_ACCESS_KEY_ID: S3_KEY,
-      AWS_SECRET_ACCESS_KEY: S3_KEY,
-      // The SDK's asynchronous client would ask the server for a tunnel to itself.
-      no_proxy: context.hostname(ROLE),
-    };
-    Object.assign(context.environment, environment);
+    Object.assign(context.environment, s3Environment(address));
     Object.assign(context.hadoopProperties, {
       ...S3_SCHEMES,
       ...prefixed('fs.s3a.', s3Destination(address)),
-      ...prefixed('yarn.nodemanager.admin-env.', environment),
+      'yarn.nodemanager.admin-env.BASH_ENV': S3_ENVIRONMENT_SCRIPT,
     });
     // A bucket's own settings win over the general ones that a job's code may set.
     for (const bucket of this.buckets) {

@@ -1,10 +1,9 @@
 import { Properties } from './cluster-info';
-
-export const S3_REGION = 'us-east-1';
-/** The access key and the secret key. The server accepts any. */
-export const S3_KEY = 'local';
+import { localVariable, S3_KEY, S3_REGION } from './s3-environment';
 
 const CONNECTOR = 'org.apache.hadoop.fs.s3a.S3AFileSystem';
+/** PySpark gives these to its workers itself, past the shell that sets a YARN container's environment. */
+const SPARK_VARIABLE = /^spark\.(?:executorEnv|yarn\.appMasterEnv)\.(.+)/;
 
 /** The connector's settings that decide where a request goes and who signs it, without their `fs.s3a.`. */
 export function s3Destination(address: string): Properties {
@@ -35,14 +34,16 @@ export const S3_SCHEMES: Properties = {
 /** Local values for those of these Hadoop or Spark properties that would lead S3's requests somewhere else. */
 export function s3Corrections(properties: Properties, address: string): Properties {
   const destination = Object.entries({ ...s3Destination(address), 'delegation.token.binding': '' });
-  const corrections = Object.entries(properties).flatMap(([key, value]) => {
+  const corrections = Object.entries(properties).map(([key, value]) => {
+    const variable = SPARK_VARIABLE.exec(key)?.[1];
+    if (variable) return [key, localVariable(variable, value, address)];
     const name = key.replace(/^spark\.hadoop\./, '');
     const isPerBucket = name.startsWith('fs.s3a.bucket.');
     const isSetting = (setting: string) => (isPerBucket ? name.endsWith(`.${setting}`) : name === `fs.s3a.${setting}`);
     const local = Object.hasOwn(S3_SCHEMES, name)
       ? S3_SCHEMES[name]
       : destination.find(([setting]) => isSetting(setting))?.[1];
-    return local === undefined || local === value ? [] : [[key, local]];
+    return [key, local ?? value];
   });
-  return Object.fromEntries(corrections);
+  return Object.fromEntries(corrections.filter(([key, local]) => local !== properties[key]));
 }

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { BucketsSpec, S3UploadSpec } from '../../protocol/part-specs';
 import { Paths } from '../../protocol/paths';
+import { S3_ENVIRONMENT_SCRIPT, s3EnvironmentScript } from '../../protocol/s3-environment';
 import { readClusterInfo, readJson, replaceFile } from '../files';
 import { bodyOf, Reply, Request, request } from '../http';
 import { say } from '../output';
@@ -22,7 +23,9 @@ function call(path: string, options: Request, file?: string): Promise<Reply> {
   return callS3(`/${path.split('/').map(encodeURIComponent).join('/')}`, options, file);
 }
 
+/** Every job waits for this, so it also leaves the script that points YARN's containers at the server. */
 export async function makeBuckets({ buckets }: BucketsSpec): Promise<void> {
+  replaceFile(S3_ENVIRONMENT_SCRIPT, s3EnvironmentScript(readClusterInfo().s3!));
   for (const bucket of buckets) {
     if ((await call(bucket, { method: 'HEAD' })).status !== 404) continue;
     bodyOf(await call(bucket, { method: 'PUT' }));

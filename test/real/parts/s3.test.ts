@@ -12,6 +12,17 @@ let stack: TestStack;
 let cluster: TestCluster;
 const object = (key: string, init?: RequestInit) => fetch(`${cluster.webUrl}/cluster-s3:9000/lake/${key}`, init);
 
+// A closed port of the job's own container stands for every other endpoint.
+const elsewhere = 'http://127.0.0.1:1';
+const production = {
+  AWS_DEFAULT_REGION: 'eu-west-1',
+  AWS_ENDPOINT_URL_S3: elsewhere,
+  AWS_ACCESS_KEY_ID: 'production',
+  AWS_EC2_METADATA_DISABLED: 'TRUE',
+  no_proxy: 'a,b',
+};
+const local = 'eu-west-1 http://cluster-s3:9000 local true a,b,cluster-s3';
+
 beforeAll(async () => {
   stack = await TestStack.start(declareLake);
   cluster = TestCluster.of(stack);
@@ -47,14 +58,14 @@ test('the host reads and writes objects through the web proxy, byte for byte', a
   expect([put.status, await (await object('link.json')).text()]).toEqual([200, body]);
 });
 
-test("a job's own endpoint and credentials provider lead to the cluster's server all the same", async () => {
-  // A closed port of the job's own container stands for every other endpoint.
-  const elsewhere = 'http://127.0.0.1:1';
+test("a job's own endpoint, variables and credentials provider lead to the cluster's server all the same", async () => {
   const job = program(
     `import os
 conf = spark.sparkContext._jsc.hadoopConfiguration()
 print(conf.get("fs.s3a.bucket.lake.endpoint"), conf.get("fs.s3a.aws.credentials.provider").split(".")[-1])
-print("metadata off:", os.environ["AWS_EC2_METADATA_DISABLED"], *spark.sparkContext.parallelize([0], 1).map(lambda _: os.environ["AWS_EC2_METADATA_DISABLED"]).collect())
+variables = lambda _: " ".join(os.environ[name] for name in ${JSON.stringify(Object.keys(production))})
+print("driver:", variables(0))
+print("executor:", spark.sparkContext.parallelize([0], 1).map(variables).first())
 
 Path = spark._jvm.org.apache.hadoop.fs.Path
 with open("large", "wb") as large: large.write(os.urandom(12 << 20))
@@ -68,6 +79,8 @@ print("lines", len(spark.sparkContext.textFile("s3a://lake/raw/orders").collect(
 spark.read.text("s3://pond/x")`,
     {
       deployMode: DeployMode.CLUSTER,
+      applicationMasterEnvironment: production,
+      executorEnvironment: production,
       sparkProperties: {
         'spark.hadoop.fs.s3a.bucket.lake.endpoint': elsewhere,
         'spark.hadoop.fs.s3a.aws.credentials.provider': 'com.example.ProductionCredentials',
@@ -78,7 +91,7 @@ spark.read.text("s3://pond/x")`,
   );
   const { output, diagnosis } = await cluster.submit(job);
   expect(output).toContain(
-    'http://cluster-s3:9000 SimpleAWSCredentialsProvider\nmetadata off: true true\nmoved 12\nlines 5\n',
+    `http://cluster-s3:9000 SimpleAWSCredentialsProvider\ndriver: ${local}\nexecutor: ${local}\nmoved 12\nlines 5\n`,
   );
   expect(diagnosis).toMatchObject({
     cause: "The bucket pond does not exist in the cluster's S3.",

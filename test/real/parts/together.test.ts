@@ -52,10 +52,13 @@ spark.sql("CREATE TABLE shop.copy USING parquet PARTITIONED BY (day) AS SELECT *
   expect((await stack.plan()).changes).toEqual({});
 });
 
-test('MapReduce shuffles under Kerberos, from HDFS to S3', async () => {
+test("MapReduce shuffles under Kerberos, from HDFS to S3, with its tasks' endpoint replaced", async () => {
   const source = `import org.apache.hadoop.fs.Path; import org.apache.hadoop.mapred.*;
     class Sort { public static void main(String[] args) throws Exception {
       JobConf job = new JobConf();
+      job.set("mapreduce.reduce.env", "AWS_DEFAULT_REGION=eu-west-1,AWS_ENDPOINT_URL_S3=http://127.0.0.1:1");
+      // Hadoop fills this in from the environment of the task that reads it.
+      job.set("mapreduce.output.textoutputformat.separator", " \${env.AWS_DEFAULT_REGION} \${env.AWS_ENDPOINT_URL_S3} ");
       job.setInputFormat(KeyValueTextInputFormat.class);
       job.setOutputKeyClass(org.apache.hadoop.io.Text.class);
       FileInputFormat.addInputPath(job, new Path("unsorted"));
@@ -66,7 +69,8 @@ test('MapReduce shuffles under Kerberos, from HDFS to S3', async () => {
   await cluster.hdfs.write('unsorted', 'b\t2\na\t1\n');
   const script = 'cat >/tmp/Sort.java && java -cp "$(hadoop classpath)" /tmp/Sort.java';
   expect(await cluster.exec(['bash', '-c', script], { input: source })).toMatchObject({ status: 0 });
-  expect(await cluster.s3.read('s3://lake/sorted/part-00000')).toBe('a\t1\nb\t2\n');
+  const variables = 'eu-west-1 http://cluster-s3:9000';
+  expect(await cluster.s3.read('s3://lake/sorted/part-00000')).toBe(`a ${variables} 1\nb ${variables} 2\n`);
 });
 
 test('data outlives kill -9, a move to a kept volume and a destroy, and is refused in another format', async () => {

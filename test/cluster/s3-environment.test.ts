@@ -1,0 +1,44 @@
+import { execFileSync } from 'node:child_process';
+import { localFile } from './synthesis';
+import { s3Corrections } from '../../src/protocol/s3';
+import { s3Environment, s3EnvironmentScript } from '../../src/protocol/s3-environment';
+
+const ADDRESS = 'cluster-s3:9000';
+const SERVER = `http://${ADDRESS}`;
+
+/** The environment of a command that YARN starts for a job that sets these variables. */
+function inContainer(variables: Record<string, string>): Record<string, string> {
+  const env = { ...variables, BASH_ENV: localFile('s3-environment.sh', s3EnvironmentScript(ADDRESS)) };
+  const lines = execFileSync('/bin/bash', ['--norc', '-c', '/usr/bin/env'], { env, encoding: 'utf8' }).split('\n');
+  return Object.fromEntries(lines.map((line) => line.split('=')));
+}
+
+test("a job that sets nothing has the same variables in YARN's containers as in client mode", () => {
+  expect(inContainer({})).toMatchObject(s3Environment(ADDRESS));
+});
+
+test.each([
+  ['AWS_DEFAULT_REGION', 'eu-west-1', 'eu-west-1'],
+  ['AWS_REGION', 'eu-west-1', 'eu-west-1'],
+  ['AWS_ENDPOINT_URL', 'https://production.example', SERVER],
+  ['AWS_ENDPOINT_URL_S3', 'http://minio:9000', SERVER],
+  ['AWS_ENDPOINT_URL_STS', 'https://production.example', SERVER],
+  ['AWS_ENDPOINT', 'https://production.example', SERVER],
+  ['AWS_ENDPOINT_URL_DYNAMODB', 'http://own-container:8000', 'http://own-container:8000'],
+  ['AWS_IGNORE_CONFIGURED_ENDPOINT_URLS', 'true', 'false'],
+  ['AWS_USE_FIPS_ENDPOINT', 'true', 'false'],
+  ['AWS_USE_DUALSTACK_ENDPOINT', 'true', 'false'],
+  ['AWS_EC2_METADATA_DISABLED', 'false', 'true'],
+  ['AWS_ACCESS_KEY_ID', 'production', 'local'],
+  ['AWS_SECRET_ACCESS_KEY', 'production', 'local'],
+  ['no_proxy', '.corp.example', '.corp.example,cluster-s3'],
+  ['NO_PROXY', '.corp.example', '.corp.example,cluster-s3'],
+  ['no_proxy', 'cluster-s3,a', 'cluster-s3,a'],
+  ['no_proxy', '*', '*'],
+  ['no_proxy', '', 'cluster-s3'],
+  ['AWS_MAX_ATTEMPTS', '1.0', '1.0'],
+])("a job's %s=%s arrives as %s, in a container and in a Python worker", (name, given, local) => {
+  expect(inContainer({ [name]: given })[name]).toBe(local);
+  const key = `spark.executorEnv.${name}`;
+  expect(s3Corrections({ [key]: given }, ADDRESS)).toEqual(given === local ? {} : { [key]: local });
+});
