@@ -1,8 +1,12 @@
+import * as net from 'node:net';
+import { pipeline } from 'node:stream';
 import { connect } from './daemon/on-demand';
 import { DaemonStatus, leaveLastWords, ownOutOfMemoryKills, serveStatus, statusOf } from './daemon/status';
 import { runJob } from './job/run';
 import { Failure, onSay, redactedJson, say } from './output';
+import { listenForLocalPeers } from './proxy/peers';
 import { sleep, until } from './waiting';
+import { CONNECT_PORT } from '../protocol/spark-connect';
 import { AwaitSparkConnectSpec, SparkConnectSpec } from '../protocol/specs';
 
 const TIMEOUT_MS = 5 * 60_000;
@@ -14,6 +18,7 @@ export async function serveSparkConnect({ job, port }: SparkConnectSpec): Promis
   let status: DaemonStatus = { state: 'starting', lastLines: [], outOfMemoryKills: 0 };
   serveStatus(() => ({ ...status, outOfMemoryKills: ownOutOfMemoryKills() }));
   onSay((line) => (status = { ...status, lastLines: [line] }));
+  await listenForLocalPeers(CONNECT_PORT, (caller) => relay(caller, port));
   void until(async () => (await connect(port, '127.0.0.1'))?.destroy(), Infinity, 200).then(() => {
     status = { ...status, state: 'started' };
   });
@@ -26,6 +31,11 @@ export async function serveSparkConnect({ job, port }: SparkConnectSpec): Promis
     await sleep(2000);
     throw error;
   }
+}
+
+/** The server cannot check who calls, so it listens on loopback, behind the agent. */
+function relay(caller: net.Socket, port: number): void {
+  pipeline(caller, net.connect({ port, host: '127.0.0.1', allowHalfOpen: true, noDelay: true }), caller, () => {});
 }
 
 export async function awaitSparkConnect({ hostname, container }: AwaitSparkConnectSpec): Promise<void> {

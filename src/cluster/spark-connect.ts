@@ -9,11 +9,13 @@ import { Service } from '../docker/service';
 import { Task } from '../docker/task';
 import { DEFAULT_USER } from '../protocol/cluster-info';
 import { CONNECT_ROLE } from '../protocol/labels';
+import { CONNECT_PORT } from '../protocol/spark-connect';
 import { DeployMode, SparkApplication, SparkCode } from '../spark';
 import { NO_RESOURCE } from '../spark/write-arguments';
 import { IQueue, Size } from '../units';
 
-const PORT = 15002;
+/** Where the server itself listens, on loopback. The agent relays the callers that it admits. */
+const SERVER_PORT = 15003;
 const MAIN_CLASS = 'org.apache.spark.sql.connect.service.SparkConnectServer';
 
 /** A Spark Connect server, which is one long Spark application on YARN. */
@@ -83,7 +85,8 @@ export class SparkConnect extends Construct {
             // Later releases turn this on, and it needs pyarrow in the image.
             'spark.sql.execution.pythonUDF.arrow.enabled': 'false',
             ...props.sparkProperties,
-            'spark.connect.grpc.binding.port': `${PORT}`,
+            'spark.connect.grpc.binding.address': '127.0.0.1',
+            'spark.connect.grpc.binding.port': `${SERVER_PORT}`,
           },
         }),
     );
@@ -93,12 +96,19 @@ export class SparkConnect extends Construct {
     const job = { command: 'job', framework: 'spark', key: CONNECT_ROLE, user, wait: true } as const;
     const server = new Service(this, 'Server', {
       ...context.containerProps(CONNECT_ROLE, DEFAULT_USER),
-      publish: { internal: PORT, external: props.port === undefined ? undefined : check.port('port', props.port) },
+      publish: {
+        internal: CONNECT_PORT,
+        external: props.port === undefined ? undefined : check.port('port', props.port),
+      },
       graceSeconds: 5,
       after: () => context.prerequisites,
       // Whatever makes the cluster get ready again may have changed its settings or lost the application.
       triggers: () => [props.readiness.id],
-      spec: () => ({ command: 'spark-connect', port: PORT, job: { ...job, arguments: application.submitArguments } }),
+      spec: () => ({
+        command: 'spark-connect',
+        port: SERVER_PORT,
+        job: { ...job, arguments: application.submitArguments },
+      }),
     });
     new Task(this, 'Ready', {
       ...context.containerProps(`${CONNECT_ROLE}-ready`, DEFAULT_USER),

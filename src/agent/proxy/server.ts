@@ -2,6 +2,7 @@ import * as http from 'node:http';
 import { pipeline } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { isOnlyLooking, refusalOf } from './guard';
+import { listenForLocalPeers } from './peers';
 import { Route, Routes } from './routes';
 import { WEB_PROXY_USER } from '../../protocol/kerberos';
 import { WebProxySpec } from '../../protocol/specs';
@@ -20,9 +21,8 @@ export async function serveWebProxy({ port }: WebProxySpec): Promise<never> {
   const server = http.createServer({ requestTimeout: 0 }, (request, response) => {
     handle(request, response).catch((error: Error) => answer(response, 502, error.message));
   });
-  server.listen(port, () => {
-    serveStatus(() => ({ state: 'started', lastLines: [], outOfMemoryKills: ownOutOfMemoryKills() }));
-  });
+  await listenForLocalPeers(port, (caller) => server.emit('connection', caller));
+  serveStatus(() => ({ state: 'started', lastLines: [], outOfMemoryKills: ownOutOfMemoryKills() }));
   return forever();
 }
 
