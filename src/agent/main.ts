@@ -26,6 +26,7 @@ const HANDLERS: Handlers = {
   metastore: async (spec) => (await import('./metastore/server.js')).superviseMetastore(spec),
   sql: async (spec) => (await import('./metastore/sql.js')).runSqlFiles(spec),
   keytabs: async (spec) => (await import('./kerberos/keytabs.js')).makeKeytabs(spec),
+  'maven-mirror': async (spec) => (await import('./maven-mirror.js')).serveMavenMirror(spec),
 };
 
 /** Usage: agent.js [follow | session] */

@@ -8,6 +8,7 @@ import { HistoryServers } from './history-servers';
 import { HiveMetastore } from './hive-metastore';
 import { ClusterImageOptions } from './image-options';
 import { Kerberos } from './kerberos';
+import { MavenMirror } from './maven-mirror';
 import { NodeManagerGroup } from './node-manager-group';
 import {
   ClusterUser,
@@ -149,6 +150,7 @@ export class YarnCluster extends Construct {
     }
     new HistoryServers(this, 'History', context, props.history ?? {});
     const proxy = new WebProxy(this, 'WebProxy', context, props.webProxy ?? {});
+    const maven = props.image?.mirrors?.maven;
 
     const { hadoopVersion, sparkVersion } = context.image;
     this._scheduling = new Scheduling(this, {
@@ -166,7 +168,7 @@ export class YarnCluster extends Construct {
         resourceManager: resourceManager.webAddress,
         gateway: proxy.containerName,
         users: accounts.groupsByUser,
-        mavenMirror: props.image?.mirrors?.maven,
+        mavenMirror: maven && new MavenMirror(this, 'MavenMirror', context, maven).url,
       },
       sparkDefaults: this.sparkDefaults.localProperties,
       dataNodes: hdfs.dataNodes,

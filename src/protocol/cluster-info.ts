@@ -28,6 +28,7 @@ export interface ClusterInfo extends Readonly<PartAddresses> {
   readonly members: Member[];
   /** Each declared user's groups. */
   readonly users: Record<string, string[]>;
+  /** The address of the cluster's relay to the Maven mirror. Jobs can read it, so it holds no credentials. */
   readonly mavenMirror?: string;
 }
 

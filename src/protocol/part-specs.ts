@@ -33,4 +33,11 @@ export interface KeytabsSpec {
   readonly nodeKeytabs: Keytabs;
 }
 
-export type PartSpec = BucketsSpec | S3UploadSpec | SqlSpec | KeytabsSpec;
+/** Relays requests for a Maven repository's files to `address`, which may hold credentials. */
+export interface MavenMirrorSpec {
+  readonly command: 'maven-mirror';
+  readonly address: string;
+  readonly port: number;
+}
+
+export type PartSpec = BucketsSpec | S3UploadSpec | SqlSpec | KeytabsSpec | MavenMirrorSpec;
