@@ -5,7 +5,7 @@ set -euo pipefail
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 CACHE=$ROOT/.cache
 BASE_IMAGE=debian:bookworm-slim
-export PATH=$PATH:$CACHE/bin CHECKPOINT_DISABLE=1 TF_IN_AUTOMATION=1
+export PATH=$PATH:/usr/sbin:$CACHE/bin CHECKPOINT_DISABLE=1 TF_IN_AUTOMATION=1
 mkdir -p "$CACHE/bin"
 cd "$ROOT"
 
