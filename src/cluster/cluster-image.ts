@@ -1,6 +1,6 @@
 import * as fs from 'node:fs';
 import * as path from 'node:path';
-import { Aspects } from 'cdktf';
+import { Aspects, Token } from 'cdktf';
 import { Construct } from 'constructs';
 import { ClusterImageOptions, HadoopVersion, SparkVersion } from './image-options';
 import { PropsCheck } from './props-check';
@@ -14,7 +14,9 @@ export const IMAGE_SOURCES = path.join(PACKAGE_ROOT, 'image');
 const BUILD_TOOLS = '/opt/spark-yarn/build';
 /** The pairs of Hadoop and Spark that the optional parts have run on. */
 const PART_VERSIONS = [[HadoopVersion.V3_5, SparkVersion.V4_1]];
-const MIRROR_ADDRESS = /^https?:\/\/\S+$/;
+
+/** A step that is given as a list does not go through the Dockerfile's SHELL, so it names with-mirrors itself. */
+const runStep = (command: string[]) => `RUN ${JSON.stringify([`${BUILD_TOOLS}/with-mirrors`, ...command])}`;
 
 /** Turns image options, and what the cluster's parts ask for, into a build context and an image. */
 export class ClusterImage extends Construct {
@@ -41,7 +43,7 @@ export class ClusterImage extends Construct {
     const { hadoopVersion = HadoopVersion.V3_5, sparkVersion = SparkVersion.V4_1 } = options;
     this.hadoopVersion = this.check.oneOf('hadoopVersion', hadoopVersion, 'HadoopVersion', HadoopVersion);
     this.sparkVersion = this.check.oneOf('sparkVersion', sparkVersion, 'SparkVersion', SparkVersion);
-    const mirrors = (['debian', 'maven', 'pip'] as const).map((name) => this.mirror(name) ?? '-');
+    const mirrors = (['debian', 'maven', 'pip'] as const).map((name) => `${name}=${this.mirror(name) ?? ''}`);
 
     if (options.prebuilt !== undefined) {
       this.refuseBuildOptions();
@@ -52,7 +54,7 @@ export class ClusterImage extends Construct {
     this.image = new Image(this, 'Default', {
       repository: 'cdktf-spark-yarn',
       context: this.context,
-      arguments: { FTP_PROXY: mirrors.join(' ') }, // see image/build/with-mirrors
+      secret: { id: 'mirrors', text: mirrors.join('\n') }, // see image/build/with-mirrors
       checkAgainOn,
     });
     this.addSources(this.context);
@@ -64,7 +66,7 @@ export class ClusterImage extends Construct {
 
   /** Adds a command to the stage that has Maven and pip. What it leaves under `/added` is copied to `/opt`. */
   public addFetchStep(command: string[]): void {
-    this.fetchSteps.push(`RUN ${JSON.stringify([`${BUILD_TOOLS}/with-mirrors`, ...command])}`);
+    this.fetchSteps.push(runStep(command));
   }
 
   /** Adds a Dockerfile instruction, which runs as root. */
@@ -95,11 +97,12 @@ export class ClusterImage extends Construct {
   }
 
   public addDebianPackages(names: string[]): void {
-    if (names.length > 0) this.addStep(`RUN ${JSON.stringify([`${BUILD_TOOLS}/install-debian-packages`, ...names])}`);
+    if (names.length > 0) this.addStep(runStep([`${BUILD_TOOLS}/install-debian-packages`, ...names]));
   }
 
   private addSources(context: Asset): void {
     context.addPath('build', path.join(IMAGE_SOURCES, 'build'));
+    context.addPath('native', path.join(IMAGE_SOURCES, 'native'));
     context.addPath('opt', path.join(IMAGE_SOURCES, 'opt'));
     context.addPath('agent.js', AGENT_BUNDLE);
     context.addPath('hadoop.sha256', path.join(IMAGE_SOURCES, 'checksums', `hadoop-${this.hadoopVersion}.sha256`));
@@ -139,7 +142,7 @@ export class ClusterImage extends Construct {
       const advice = 'Give one requirement in each entry, such as "pandas==2.2.3". An index belongs in mirrors.pip.';
       const install = ['env', 'PIP_BREAK_SYSTEM_PACKAGES=1', 'pip', 'install', '--progress-bar=off'];
       const requirements = each('pipPackages', pipPackages, /^\w.*$/, advice);
-      this.addStep(`RUN ${JSON.stringify([`${BUILD_TOOLS}/with-mirrors`, ...install, ...requirements])}`);
+      this.addStep(runStep([...install, ...requirements]));
     }
     for (const artifact of each('mavenJars', mavenJars, /^[\w.-]+(:[\w.+-]+){2,4}$/, 'Use group:artifact:version.')) {
       // Away from Hadoop's pom, which Maven would read first.
@@ -176,20 +179,22 @@ export class ClusterImage extends Construct {
       ...(this.fetchSteps.length > 0 ? added : []),
       ...this.steps,
       `RUN ${BUILD_TOOLS}/prepare-hdfs`,
+      'SHELL ["/bin/sh", "-c"]',
       `COPY agent.js ${Paths.agent}`,
       'USER spark',
       'WORKDIR /home/spark',
     ];
-    this.context!.addText('Dockerfile', `${lines.join('\n')}\n`);
+    this.image.addDockerfile(`${lines.join('\n')}\n`);
   }
 
   private mirror(name: 'debian' | 'maven' | 'pip'): string | undefined {
     const address = this.options.mirrors?.[name];
-    if (address === undefined) return undefined;
-    // Checked without its credentials, which an error would show.
-    const shown = address.replace(/[^/]*@/, '');
-    this.check.matching(`mirrors.${name}`, shown, MIRROR_ADDRESS, 'Use an http or https address with no spaces.');
-    return address.replaceAll(' ', '%20');
+    if (address === undefined || Token.isUnresolved(address)) return address;
+    // The error shows it without its credentials.
+    const shown = address.replace(/^(\w+:\/\/)?.*@/s, '$1');
+    if (/^https?:\/\/\S+$/.test(shown) && URL.canParse(address)) return address;
+    const advice = 'Use an http or https address with no spaces, and percent-encode its credentials.';
+    return this.check.fail(`mirrors.${name}`, shown, advice);
   }
 
   private imageName(prop: string, name: string): string {

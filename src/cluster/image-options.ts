@@ -13,7 +13,7 @@ export enum SparkVersion {
 
 /**
  * A company's package mirrors. An address may hold credentials (`https://user:token@host/path`) and may be a Terraform
- * variable. It reaches no layer of the image and does not change the image's tag.
+ * variable. It reaches no layer of the image, no log and no job, and does not change the image's tag.
  */
 export interface Mirrors {
   /**
@@ -73,7 +73,7 @@ export interface ClusterImageOptions {
    */
   readonly files?: Record<string, string>;
   /**
-   * The image to build on. Its `apt` must offer `openjdk-17-jre-headless` and Node 18 or later.
+   * The image to build on. Its `apt` must offer `openjdk-17-jre-headless`, `gcc` and Node 18 or later.
    *
    * @default "debian:bookworm-slim"
    */

@@ -6,11 +6,17 @@ import { Engine } from './engine';
 import { addressOf, TerraformData } from './terraform-data';
 import { terraformExpression, terraformLiteral } from './terraform-text';
 
+const SECRET_VARIABLE = 'SPARK_YARN_BUILD_SECRET';
+const BUILDKIT_DOCKERFILE = 'buildkit.Dockerfile';
+
 export interface ImageBuild {
   readonly repository: string;
   readonly context: Asset;
-  /** Build arguments that do not change what is built, and so are not part of the tag. */
-  readonly arguments: Record<string, string>;
+  /**
+   * Text that every step may read, and that is in neither the tag nor any record of the build. Under BuildKit it is the
+   * file `/run/secrets/<id>`, and under the classic builder the variable `FTP_PROXY`.
+   */
+  readonly secret: { readonly id: string; readonly text: string };
   /** A new value makes sure again that the image is there. */
   readonly checkAgainOn: string;
 }
@@ -22,7 +28,11 @@ export class Image extends Construct {
   public readonly isBuilt: boolean;
 
   /** @param source - the name of an image to pull if it is absent, or how to build one */
-  constructor(scope: Construct, id: string, source: string | ImageBuild) {
+  constructor(
+    scope: Construct,
+    id: string,
+    private readonly source: string | ImageBuild,
+  ) {
     super(scope, id);
     this.isBuilt = typeof source !== 'string';
     this.name = typeof source === 'string' ? source : `${source.repository}:${source.context.hash}`;
@@ -34,24 +44,27 @@ export class Image extends Construct {
     }).imageId;
   }
 
+  /** Adds it once for each builder, since the classic one refuses a step that mounts a secret. */
+  public addDockerfile(text: string): void {
+    const { context, secret } = this.source as ImageBuild;
+    context.addText('Dockerfile', text);
+    context.addText(BUILDKIT_DOCKERFILE, text.replace(/^RUN /gm, `RUN --mount=type=secret,id=${secret.id} `));
+  }
+
   // The provider's own build shows no progress, gives up after 20 minutes, and runs even when the tag exists.
   private addBuild(build: ImageBuild): TerraformData {
     const engine = Engine.of(this);
-    const flags = Object.keys(build.arguments).map((name) => `--build-arg ${name}`);
     // A sensitive value would hide the whole output of the build.
-    const visible = (value: string) => Fn.nonsensitive(Fn.sensitive(terraformExpression(value)));
-    const values = Object.entries(build.arguments).map(([name, value]) => [name, visible(value)]);
+    const secret = Fn.nonsensitive(Fn.sensitive(terraformExpression(build.secret.text)));
     const resource = new TerraformData(this, 'Build', {
       triggers_replace: [this.name, build.checkAgainOn],
       provisioner: [
         {
           'local-exec': {
-            command:
-              `docker image inspect ${this.name} >/dev/null 2>&1 || ` +
-              `docker build --force-rm --tag ${this.name} ${flags.join(' ')} ${build.context.path}`,
+            command: `docker image inspect ${this.name} >/dev/null 2>&1 || ${this.buildCommand(build)}`,
             quiet: true,
             environment: Lazy.anyValue({
-              produce: (context) => ({ ...context.resolve(engine.commandEnvironment), ...Object.fromEntries(values) }),
+              produce: (context) => ({ ...context.resolve(engine.commandEnvironment), [SECRET_VARIABLE]: secret }),
             }),
           },
         },
@@ -64,5 +77,17 @@ export class Image extends Construct {
     resource.addOverride('depends_on', Lazy.anyValue({ produce: () => earlierTwins().map(addressOf) }));
     engine.builds.push({ tag, resource });
     return resource;
+  }
+
+  /** BuildKit records every build argument in its history. Docker's help offers --secret only when it would use BuildKit. */
+  private buildCommand({ context, secret }: ImageBuild): string {
+    const build = `docker build --force-rm --tag ${this.name}`;
+    const buildKitFlags = `--file ${context.path}/${BUILDKIT_DOCKERFILE} --secret id=${secret.id},env=${SECRET_VARIABLE}`;
+    return [
+      'if docker build --help 2>/dev/null | grep -q -e --secret',
+      `then ${build} ${buildKitFlags} ${context.path}`,
+      `else DOCKER_BUILDKIT=0 FTP_PROXY="$${SECRET_VARIABLE}" ${build} --build-arg FTP_PROXY ${context.path}`,
+      'fi',
+    ].join('; ');
   }
 }

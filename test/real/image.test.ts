@@ -6,6 +6,7 @@ import { TerraformStack, TerraformVariable } from 'cdktf';
 import { ROOT } from './host';
 import { docker, expectSuccess, python, scratchFile, SMALL, WITH_BUILD_MS } from './support';
 import { ClusterImageOptions, YarnCluster } from '../../src';
+import { Paths } from '../../src/protocol/paths';
 import { TestCluster, TestStack } from '../../src/testing';
 
 jest.setTimeout(WITH_BUILD_MS);
@@ -77,4 +78,39 @@ test('executors have the additions, and a job fetches its packages through the m
   expect(diagnosis).toBeUndefined();
   // PySpark first warns about each package's JAR.
   expect(output.trimEnd().split('\n').slice(-2)).toEqual(["['from pip', 'from a file', True]", 'True']);
+});
+
+test.each(['gateway', 'nodemanager-workers-1'])("no job in the %s can read the mirror's credentials", (role) => {
+  const places = `${Paths.shared} ${Paths.clientConfiguration} ${Paths.spec} /tmp /proc/[0-9]*/environ /proc/[0-9]*/cmdline`;
+  // The text comes on standard input, or the search would find its own command line.
+  const search = ['sh', '-c', `grep --recursive --devices=skip --files-with-matches --no-messages --file=- ${places}`];
+  const filesWith = (input: string) =>
+    spawnSync('docker', ['exec', '--interactive', cluster.containerName(role), ...search], { input }).stdout.toString();
+  expect(filesWith('cluster-maven-mirror')).toContain(Paths.clusterInfo);
+  expect(filesWith(TOKEN)).toBe('');
+});
+
+describe('a step of the build', () => {
+  const step = (addresses: string, script: string) => {
+    const image = docker('inspect', '--format', '{{.Image}}', cluster.containerName('gateway'));
+    const options = ['--rm', '--network=none', '--user=root', `--env=FTP_PROXY=${addresses}`];
+    const entrypoint = '--entrypoint=/opt/spark-yarn/build/with-mirrors';
+    const { status, stdout, stderr } = spawnSync('docker', ['run', ...options, entrypoint, image, 'sh', '-c', script]);
+    return { status, output: `${stdout}${stderr}` };
+  };
+  const addresses = ['debian', 'maven', 'pip']
+    .map((name) => `${name}=http://${TOKEN}:x@127.0.0.1:1/${name}`)
+    .join('\n');
+
+  test('keeps the credentials out of the error of a tool that fails', () => {
+    const { status, output } = step(addresses, 'pip download --retries=0 inhouse==2');
+    expect(output).toContain('Looking in indexes: http://127.0.0.1:1/pip');
+    expect([status, output.includes(TOKEN)]).toEqual([1, false]);
+  });
+
+  test('refuses an address whose credentials are not percent-encoded, without showing it', () => {
+    const { status, output } = step(`maven=http://ann:${PASSWORD.replace('@', '')}@127.0.0.1:1`, 'true');
+    expect(output).toContain('Percent-encode');
+    expect([status, output.includes(TOKEN)]).toEqual([1, false]);
+  });
 });
