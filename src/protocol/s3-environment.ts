@@ -44,6 +44,13 @@ export function localVariable(name: string, value: string, address: string): str
   return value ? `${value},${hostname}` : hostname;
 }
 
+/** The same for all of a client's variables. Without S3 they stay as they are. */
+export function localVariables(variables: Properties = {}, address?: string): Properties {
+  if (address === undefined) return variables;
+  const entries = Object.entries(variables).map(([name, value]) => [name, localVariable(name, value, address)]);
+  return Object.fromEntries(entries);
+}
+
 /**
  * Does the same in Bash, for YARN's containers however they were submitted. YARN's own way to force a variable,
  * `yarn.nodemanager.admin-env`, would join the job's value and ours with a colon.

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { localFile } from './synthesis';
 import { s3Corrections } from '../../src/protocol/s3';
-import { s3Environment, s3EnvironmentScript } from '../../src/protocol/s3-environment';
+import { localVariables, s3Environment, s3EnvironmentScript } from '../../src/protocol/s3-environment';
 
 const ADDRESS = 'cluster-s3:9000';
 const SERVER = `http://${ADDRESS}`;
@@ -37,8 +37,9 @@ test.each([
   ['no_proxy', '*', '*'],
   ['no_proxy', '', 'cluster-s3'],
   ['AWS_MAX_ATTEMPTS', '1.0', '1.0'],
-])("a job's %s=%s arrives as %s, in a container and in a Python worker", (name, given, local) => {
+])("a job's %s=%s arrives as %s, in a container, a Python worker and a client", (name, given, local) => {
   expect(inContainer({ [name]: given })[name]).toBe(local);
+  expect(localVariables({ [name]: given }, ADDRESS)).toEqual({ [name]: local });
   const key = `spark.executorEnv.${name}`;
   expect(s3Corrections({ [key]: given }, ADDRESS)).toEqual(given === local ? {} : { [key]: local });
 });
