@@ -1,10 +1,10 @@
 import * as fs from 'node:fs';
 import { unpackDriverPython } from './driver-python';
-import { relayTo } from './maven-relay';
 import { ClusterInfo } from '../../protocol/cluster-info';
 import { commandAs, principalUserIn } from '../../protocol/kerberos';
 import { Paths } from '../../protocol/paths';
 import { s3Corrections } from '../../protocol/s3';
+import { localVariables } from '../../protocol/s3-environment';
 import { JobSpec } from '../../protocol/specs';
 import { DeployMode, SparkApplication, SparkCode, SparkDefaults, SparkLanguage } from '../../spark';
 import { programIndex } from '../../spark/read-arguments';
@@ -64,9 +64,9 @@ async function sparkSubmission(spec: JobSpec, cluster: ClusterInfo): Promise<Sub
   return {
     command: commandAs(login, ['spark-submit', ...args]),
     environment: {
-      ...spec.environment,
+      ...localVariables(spec.environment, cluster.s3),
       PYTHONUNBUFFERED: '1',
-      ...(mirror && { DEFAULT_ARTIFACT_REPOSITORY: await relayTo(mirror) }),
+      ...(mirror && { DEFAULT_ARTIFACT_REPOSITORY: mirror }),
     },
     isClientMode: application.deployMode === DeployMode.CLIENT,
     user: application.options.proxyUser ?? login,
