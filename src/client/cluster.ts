@@ -69,7 +69,8 @@ export class Cluster {
       await docker('stop', ...jobs);
       await docker('rm', ...jobs);
     }
-    if (daemons.includes(this.gateway)) await this.killApplications();
+    const canKill = [GATEWAY_ROLE, 'resourcemanager'].every((role) => daemons.includes(this.containerName(role)));
+    if (canKill) await this.killApplications();
     if (daemons.length > 0) await docker('stop', ...daemons);
     return running.length > 0;
   }

@@ -46,7 +46,10 @@ export async function removeStrays(state: State): Promise<void> {
     containersOf(state),
     Promise.all(state.clusterIds.map(listNetworks)),
   ]);
-  const strays = containers.map(({ id }) => id).filter((id) => !known.has(id));
+  // A container that the user runs from a commit of ours has its labels too, and not its name.
+  const strays = containers
+    .filter(({ id, name, cluster, role }) => !known.has(id) && name === `spark-yarn-${cluster}-${role}`)
+    .map(({ id }) => id);
   if (strays.length > 0) await docker('rm', '--force', ...strays);
   // One that is still in use is the apply's to complain of.
   const strayNetworks = networks.flatMap(linesOf).filter((name) => !known.has(name));

@@ -12,8 +12,20 @@ export interface ReadinessProps {
 
 /** Publishes the clients' configuration and waits until the cluster is usable, again after any daemon changes. */
 export class Readiness extends Task {
+  /** Changes when a daemon is replaced or the clients' settings change, and not when a user is added. */
+  public readonly clientTriggers: () => string[];
+
   constructor(scope: Construct, id: string, context: ClusterContext, props: ReadinessProps) {
     const services = () => context.members.map((member) => member.service);
+    const clientSettings = () => ({
+      hadoopProperties: context.corrected({
+        ...context.hadoopProperties,
+        ...context.clientProperties,
+        ...context.rawProperties,
+        ...context.rawClientProperties,
+      }),
+      sparkProperties: context.corrected({ ...context.sparkProperties, ...props.sparkDefaults }),
+    });
     super(scope, id, {
       ...context.containerProps('ready', 'hdfs'),
       triggers: () => services().map((service) => service.id),
@@ -25,18 +37,13 @@ export class Readiness extends Task {
           ...context.parts,
           members: context.members.map(({ service: _, ...member }) => member),
         },
-        hadoopProperties: context.corrected({
-          ...context.hadoopProperties,
-          ...context.clientProperties,
-          ...context.rawProperties,
-          ...context.rawClientProperties,
-        }),
-        sparkProperties: context.corrected({ ...context.sparkProperties, ...props.sparkDefaults }),
+        ...clientSettings(),
         directories: context.directories,
         dataNodes: props.dataNodes,
         nodeManagers: props.nodeManagers(),
       }),
     });
     context.prerequisites.push(this.resource);
+    this.clientTriggers = () => [...services().map((service) => service.id), JSON.stringify(clientSettings())];
   }
 }

@@ -3,8 +3,8 @@ import { Construct } from 'constructs';
 import { ClusterContext } from './cluster-context';
 import { SparkVersion } from './image-options';
 import { addWarnings, PropsCheck } from './props-check';
+import { Readiness } from './readiness';
 import { Scheduling } from './scheduling';
-import { Container } from '../docker/container';
 import { Service } from '../docker/service';
 import { Task } from '../docker/task';
 import { DEFAULT_USER } from '../protocol/cluster-info';
@@ -53,7 +53,7 @@ export interface SparkConnectOptions {
 }
 
 export interface SparkConnectProps extends SparkConnectOptions {
-  readonly readiness: Container;
+  readonly readiness: Readiness;
   readonly scheduling: Scheduling;
 }
 
@@ -102,8 +102,8 @@ export class SparkConnect extends Construct {
       },
       graceSeconds: 5,
       after: () => context.prerequisites,
-      // Whatever makes the cluster get ready again may have changed its settings or lost the application.
-      triggers: () => [props.readiness.id],
+      // The server reads its settings once, and a daemon that is replaced may take its application along.
+      triggers: props.readiness.clientTriggers,
       spec: () => ({
         command: 'spark-connect',
         port: SERVER_PORT,

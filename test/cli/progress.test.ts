@@ -31,6 +31,7 @@ test('every resource of a cluster belongs to a part that has a name', () => {
     ...['HDFS', 'History servers', 'Image', 'Input', 'Network and volumes', 'NodeManagers'],
     ...['Readiness', 'ResourceManager', 'Web proxy'],
   ]);
+  expect(partsOf('Default')).toEqual(partsOf('Cluster'));
   expect(partsOf('Blue', 'Green')).toEqual(expect.arrayContaining(['Blue/HDFS', 'Green/HDFS', 'Input']));
 });
 

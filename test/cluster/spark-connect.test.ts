@@ -1,5 +1,6 @@
 import { TerraformStack, Testing } from 'cdktf';
-import { Size, SparkVersion, YarnCluster, YarnClusterProps } from '../../src';
+import { synthesize } from './synthesis';
+import { Size, SparkDefaults, SparkVersion, YarnCluster, YarnClusterProps } from '../../src';
 
 function publishedPorts(props: YarnClusterProps): object[] {
   const stack = new TerraformStack(Testing.app(), 'dev');
@@ -21,4 +22,18 @@ test.each([
   [{ sparkConnect: {}, image: { sparkVersion: SparkVersion.V3_5 } }, /ships no Connect server/],
 ])('a server that could not run is refused at synthesis: %j', (props, message) => {
   expect(() => publishedPorts(props)).toThrow(message);
+});
+
+test('a new user restarts neither the server nor a daemon, and a new setting restarts the server', () => {
+  const servicesOf = (props: YarnClusterProps) => {
+    const { containers, specText } = synthesize(
+      (stack) => new YarnCluster(stack, 'Cluster', { sparkConnect: {}, kerberos: {}, ...props }),
+    );
+    const services = Object.values(containers).filter(({ provisioner }) => !provisioner);
+    // The server would be replaced together with any task whose id it holds.
+    expect(specText('spark-connect')).not.toContain('Ready');
+    return services;
+  };
+  expect(servicesOf({ users: { ada: { groups: ['analysts'] } } })).toEqual(servicesOf({}));
+  expect(servicesOf({ sparkDefaults: new SparkDefaults({ executorCores: 2 }) })).not.toEqual(servicesOf({}));
 });

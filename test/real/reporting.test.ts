@@ -140,8 +140,12 @@ print('done')`,
   });
 
   test('does not run again after an upgrade of this library', async () => {
+    // A cluster of format 1 has the results, with no format in them, and no record of the runs.
+    const asFormatOne = `cd /var/lib/cluster/jobs && rm "$(grep -l job-second runs/*)" && sed -i 's/,"format":2//' job-second.json`;
+    expect((await cluster.exec(['sh', '-c', asFormatOne])).status).toBe(0);
     const before = serviceIds(cluster);
-    expectSuccess(await stack.apply(declare(pipeline('1', true))));
+    const output = expectSuccess(await stack.apply(declare(pipeline('1', true))));
+    expect(output).toMatch(/Second\w+ \(local-exec\): It has run already .* under an earlier release/);
     expect(serviceIds(cluster).namenode).not.toBe(before.namenode);
     expect(await runs()).toEqual(['first', 'second']);
   });

@@ -171,7 +171,7 @@ async function removeClusters(variables: string[], options: ApplyOptions & Conse
   const { stateFile } = terraform;
   if (stateFile) forgetState(stateFile, state.clusterIds);
   const isAllGone = (await terraform.state()).isEmpty;
-  project.forgetApp();
+  if (isAllGone && project.stacks.some(({ folder }) => folder === stack.folder)) project.forgetApp();
   if (project.isDefault) {
     for (const own of [project.outdir, stateFile!, `${stateFile}.backup`]) {
       fs.rmSync(own, { recursive: true, force: true });
