@@ -10,13 +10,13 @@ const COMMANDS = `${Paths.daemonConfiguration}/bin`;
 
 /**
  * Hadoop runs `id -gn USER` and then `id -Gn USER`, and drops repeated groups. Jobs can write to the shared volume, so
- * the file counts only if it is the superuser's own.
+ * the file counts only if it is the superuser's own, and no link to another of that user's files.
  */
 const ID_COMMAND = `#!/bin/bash
 [[ $1 == -[gG]n && $# == 2 ]] || exec /usr/bin/id "$@"
 [[ $1 == -Gn && -f ${GROUPS} ]] || exit 0
 exec <${GROUPS}
-[[ $(stat --dereference --format=%U:%a -) == hdfs:644 ]] || exit 0
+[[ $(stat --format=%U:%a -) == hdfs:644 && $(readlink /proc/self/fd/0) == ${GROUPS}* ]] || exit 0
 while read -r user groups; do [[ $user != "$2" ]] || echo "$groups"; done
 `;
 

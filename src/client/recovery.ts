@@ -5,6 +5,12 @@ import { IDENTITY, State } from './state';
 import { Terraform } from './terraform';
 import { Labels } from '../protocol/labels';
 
+/** The Terraform of a command that was killed lives on until it next prints. A throwaway plan waits for its lock. */
+export async function awaitStateLock(terraform: Terraform, variables: string[]): Promise<void> {
+  await terraform.init();
+  await terraform.run(['plan', '-refresh=false', '-lock-timeout=60s', ...variables]);
+}
+
 /** The arguments that make an apply redo what the state counts as done, and the engine does not. */
 export async function repairArguments(terraform: Terraform, state: State): Promise<string[]> {
   const addresses = await Promise.all([removedImages(state), unfinishedTasks(terraform, state)]);

@@ -28,10 +28,11 @@ export class Move extends TerraformElement {
 
   public toTerraform(): object {
     const declared = this.declaredAddresses();
-    // The constructs around the cluster, less the innermost ones that it has kept.
+    // Dropping the innermost parents that both paths share leaves the construct that was really exchanged.
     const [parents, formerParents] = [pathInStack(this.cluster).slice(0, -1), this.formerPath.slice(0, -1)];
     while (parents.length > 0 && parents.at(-1) === formerParents.at(-1)) {
-      [parents, formerParents].map((ids) => ids.pop());
+      parents.pop();
+      formerParents.pop();
     }
     const beside = this.steps.filter(
       (step) =>
@@ -65,7 +66,7 @@ export class Move extends TerraformElement {
     const named = resourcesIn(scope).filter((resource) => resource.friendlyUniqueId === stack.getLogicalId(resource));
     return named.map((resource) => {
       const path = [...formerPath, ...pathInStack(resource).slice(pathInStack(scope).length)];
-      // A tree of its own, with no root above it, gets the name that the stack gave to that path.
+      // The stack names a node by its path, so a detached tree with the former ids gets the former name.
       const former = path.reduce((parent, id) => new Construct(parent, id), undefined as unknown as Construct);
       return { from: `${resource.terraformResourceType}.${stack.getLogicalId(former.node)}`, to: addressOf(resource) };
     });

@@ -38,16 +38,17 @@ export function anchorDefaultState(stack: TerraformStack): void {
   if (isRead && !given && existing && existing !== cdktfDefault) {
     throw new Error(`${stack.node.path}: Another stack reads this one's state. Move ${existing} to ${cdktfDefault}.`);
   }
-  // An app that names an absolute outdir may be run from anywhere, so only that can say where its project is.
-  const isRunInProject = !path.isAbsolute(app.outdir) || !!process.env.CDKTF_OUTDIR || fs.existsSync('cdktf.json');
-  const file =
-    existing ??
-    (given || isRead || (isRunInProject && isInside(app.outdir)) ? places[0] : (besideOutdir[0] ?? places[0]));
+  const isBesideOutdir = !given && !isRead && besideOutdir.length > 0 && !isRunInProject(app);
+  const file = existing ?? (isBesideOutdir ? besideOutdir[0] : places[0]);
   // Another spelling of the same path would make Terraform ask for a migration.
   if (file !== initialized) backend!.addOverride('path', terraformLiteral(path.relative(stackFolder, file)));
 }
 
-const isInside = (folder: string) => !path.relative('.', folder).startsWith('..');
+/** An app that names an absolute outdir may be run from anywhere, and then only that says where its project is. */
+function isRunInProject({ outdir }: App): boolean {
+  if (path.relative('.', outdir).startsWith('..')) return false;
+  return !path.isAbsolute(outdir) || !!process.env.CDKTF_OUTDIR || fs.existsSync('cdktf.json');
+}
 
 function distinct(files: string[]): string[] {
   return files.filter(

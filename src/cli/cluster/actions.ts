@@ -1,11 +1,12 @@
 import { ClientError } from '../../client/program';
 import { Exit, ExitStatus } from '../exit';
 
+export { down, stop } from './down';
 export { buildImage } from './image';
-export { down, stop, up } from './lifecycle';
 export { logs } from './logs';
 export { doctor, prune } from './machine';
 export { status } from './status';
+export { up } from './up';
 export { exec, shell, submit } from './work';
 
 /**

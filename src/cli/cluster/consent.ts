@@ -1,5 +1,7 @@
 import { createInterface } from 'node:readline';
+import { removeStrays } from '../../client/recovery';
 import { State } from '../../client/state';
+import { Terraform } from '../../client/terraform';
 import { Exit, ExitStatus } from '../exit';
 
 export interface ConsentOptions {
@@ -28,6 +30,17 @@ export async function requireConsent(stakes: string[], { yes }: ConsentOptions):
   );
   terminal.close();
   if (!/^y(es)?$/i.test(answer.trim())) throw new Exit(ExitStatus.atFault, 'Nothing was changed.');
+}
+
+/** Gives the step between a plan and its apply, which asks about what the judges find at stake. */
+export function reviewer(terraform: Terraform, options: ConsentOptions, judges: (typeof dataAtStake)[]) {
+  return async (changes: PlannedChange[]) => {
+    const state = await terraform.state();
+    const stakes = judges.flatMap((judge) => judge(changes, state));
+    await requireConsent(stakes, options);
+    // The plan got the state's lock, so no other apply was making these. One may have run during a question, though.
+    await removeStrays(stakes.length > 0 ? await terraform.state() : state);
+  };
 }
 
 const addressInState = (change: PlannedChange) => (change.previous_resource ?? change.resource).addr;
