@@ -168,7 +168,7 @@ describe('a cluster of only a volume', () => {
     inProject({ TERRAFORM_BINARY_NAME: 'tofu' }, async (own) => {
       const secret = ['--var', 'passphrase=correct horse battery'];
       const encryption = {
-        key_provider: { pbkdf2: { key: { passphrase: '${var.passphrase}' } } },
+        key_provider: { pbkdf2: { key: { passphrase: '${var.passphrase}', iterations: 200_000 } } },
         method: { aes_gcm: { aes: { keys: '${key_provider.pbkdf2.key}' } } },
         state: { method: 'method.aes_gcm.aes' },
       };
