@@ -1,9 +1,18 @@
 import * as path from 'node:path';
 import { docker, linesOf, listContainers, ofCluster } from './docker';
 import { complete } from './program';
+import { Project } from './project';
 import { IDENTITY, State } from './state';
+import { StateSnapshot } from './state-snapshot';
 import { Terraform } from './terraform';
 import { Labels } from '../protocol/labels';
+
+/** Mends each state of a project that a killed apply was writing. */
+export function restoreStates({ stacks }: Project): void {
+  for (const file of stacks.flatMap(({ folder }) => new Terraform(folder).stateFile ?? [])) {
+    new StateSnapshot(file).restore();
+  }
+}
 
 /** The Terraform of a command that was killed lives on until it next prints. A throwaway plan waits for its lock. */
 export async function awaitStateLock(terraform: Terraform, variables: string[]): Promise<void> {

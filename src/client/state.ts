@@ -146,6 +146,13 @@ export class State {
     return [...new Set(this.resources.filter(isOwn).map(({ address }) => address))];
   }
 
+  /** Whether it holds this resource, an instance of it, or a resource of this module. */
+  public has(wanted: string): boolean {
+    return this.resources.some(
+      ({ address }) => address.startsWith(wanted) && /^($|[.[])/.test(address.slice(wanted.length)),
+    );
+  }
+
   /** Whether it holds something of the user's own. */
   public get hasOtherResources(): boolean {
     const own = new Set(this.ownAddresses);

@@ -4,7 +4,7 @@ import * as path from 'node:path';
 import { remainsOf } from './host';
 import { UserProject } from './project';
 import { docker, WITH_BUILD_MS } from './support';
-import { collect, complete } from '../../src/client/program';
+import { collect, complete, isOnPath } from '../../src/client/program';
 import { Terraform } from '../../src/client/terraform';
 
 jest.setTimeout(WITH_BUILD_MS);
@@ -37,8 +37,10 @@ afterAll(async () => {
 describe('an accident', () => {
   test('after kill -9 of up and its Terraform while containers are made, the next up recovers', async () => {
     declare();
-    await project.killUpWhen(() => !!clusterId() && remainsOf(clusterId()).some((name) => name.endsWith('-namenode')));
-    const id = clusterId();
+    let id = '';
+    await project.killUpWhen(() => !!(id = clusterId()) && remainsOf(id).some((name) => name.endsWith('-namenode')));
+    // As if the kill had come while Terraform was writing.
+    fs.truncateSync(terraformOf('dev').stateFile!);
     expect(await project.run('up')).toMatchObject(succeeded);
     expect([clusterId(), (await hdfs('-cat', '/data/seed.txt')).stdout]).toEqual([id, 'seed']);
   });
@@ -47,10 +49,12 @@ describe('an accident', () => {
     const { containers } = terraformOf('dev').localState()!;
     const addressOf = (name: RegExp) => containers.find(({ address }) => name.test(address))!;
     await terraformOf('dev').forget([addressOf(/WebProxy/).address]);
-    // As if Terraform had died between recording the task and starting it.
+    // As if Terraform had died with the task unfinished. It cannot finish while the NameNode is paused.
     const ready = addressOf(/Ready/);
+    docker('pause', addressOf(/NameNode/).id);
     docker('start', ready.id);
     docker('kill', ready.id);
+    docker('unpause', addressOf(/NameNode/).id);
 
     const ups = await Promise.all([project.run('up'), project.run('up')]);
     expect(ups.sort((a, b) => a.status - b.status)).toMatchObject([
@@ -106,6 +110,9 @@ test('down asks about what must go with the cluster, and leaves the rest of the 
     .localState()!
     .containers.find(({ address }) => /WebProxy/.test(address))!;
   await terraformOf('renamed').forget([gateway.address]);
+  // The app has been synthesized with another move, which has not been applied.
+  declare({ stack: 'renamed', id: 'Third', parent: 'Platform', movedFrom: 'Platform/Dev' });
+  expect((await project.run('image', 'build', '--print-name')).status).toBe(0);
   expect(await project.run('down')).toMatchObject({
     status: 1,
     stderr: expect.stringMatching(/no part of a cluster:\n {2}destroy terraform_data\.Client\nNothing was changed/),
@@ -150,6 +157,21 @@ describe('a cluster of only a volume', () => {
       expect(await own.run('down', '--stack', 'old')).toMatchObject(succeeded);
       expect(remainsOf(idIn(refused))).toEqual([]);
     }));
+
+  test.each(['terraform', 'tofu'].filter(isOnPath))(
+    'is changed by %s with a variable from both a file and the environment',
+    (tool) =>
+      inProject({ TERRAFORM_BINARY_NAME: tool, TF_VAR_word: 'environment' }, async (own) => {
+        own.declare(
+          'dev',
+          `${bare('Cluster')} new TerraformOutput(stack, 'said', { value: new TerraformVariable(stack, 'word', {}).value });`,
+        );
+        fs.writeFileSync(path.join(own.folder, 'own.tfvars'), 'word = "file"');
+        expect((await own.run('up')).stdout).toMatch(/said +environment/);
+        expect((await own.run('up', '--var-file', 'own.tfvars')).stdout).toMatch(/said +file/);
+        expect(await own.run('down', '--var-file', 'own.tfvars')).toMatchObject(succeeded);
+      }),
+  );
 
   test('is removed by down after kill -9 of an OpenTofu that has not yet saved it', () =>
     inProject({ TERRAFORM_BINARY_NAME: 'tofu' }, async (own) => {

@@ -17,7 +17,7 @@ export class UserProject {
   /** @param body - JavaScript that declares constructs on `stack` */
   public declare(stack: string, body: string): void {
     const lines = [
-      `const { App, TerraformStack, TerraformVariable } = ${required(require.resolve('cdktf'))};`,
+      `const { App, TerraformOutput, TerraformStack, TerraformVariable } = ${required(require.resolve('cdktf'))};`,
       `const { Construct } = ${required(require.resolve('constructs'))};`,
       `const { Volume } = ${required(require.resolve('@cdktf/provider-docker/lib/volume'))};`,
       `const { HdfsFile, YarnCluster } = ${required(path.join(ROOT, 'lib'))};`,

@@ -7,6 +7,7 @@ import { displayOn } from './display';
 import { ProjectOptions, terraformIn } from './locate';
 import { partNamer } from './parts';
 import { Progress } from './progress';
+import { StateSnapshot } from '../../client/state-snapshot';
 import { CommandResult } from '../../client/terraform';
 import { requireFile } from '../cluster-options';
 import { Exit, ExitStatus } from '../exit';
@@ -65,29 +66,52 @@ export async function applyShowingProgress(
   };
   const run = (words: string[], onLine?: (line: string) => void) =>
     windingDown(interrupt, () => terraform.run(words, onLine));
-  const apply = (words: string[]) => run(['apply', '-auto-approve', '-json', ...words], (line) => progress.read(line));
+  const snapshot = terraform.stateFile === undefined ? undefined : new StateSnapshot(terraform.stateFile);
+  const apply = (words: string[]) => {
+    snapshot?.take();
+    return run(['apply', '-auto-approve', '-json', ...words], (line) => {
+      progress.read(line);
+      if (line.includes('"type":"apply_complete"')) snapshot?.take();
+    });
+  };
 
   const planAndApply = async (review: Review) => {
     fs.writeFileSync(path.join(folder, PLAN_FILE), '', { mode: 0o600 });
     const plan = await run(['plan', '-json', `-out=${PLAN_FILE}`, ...args]);
     const lines = plan.output.split('\n');
     // Nothing is drawn before the review, which may ask a question.
-    if (plan.status === 0) await review(plannedChangesIn(lines));
+    const events = lines.filter((line) => line.startsWith('{')).map((line): PlanEvent => JSON.parse(line));
+    if (plan.status === 0) {
+      await review(events.flatMap(({ type, change }) => (type === 'planned_change' ? change! : [])));
+    }
     for (const line of lines) progress.read(line);
-    return plan.status === 0 ? apply([PLAN_FILE]) : plan;
+    const variables = events.some(checksVariablesAgain) ? args.filter((arg) => arg.startsWith('-var')) : [];
+    return plan.status === 0 ? apply([...variables, PLAN_FILE]) : plan;
   };
   try {
     const { status } = await (options.review ? planAndApply(options.review) : apply(args));
     return { status, output: progress.errors.join('\n\n'), hasChanges: progress.hasChanges };
   } finally {
     display.close();
+    // Terraform alone may have been killed.
+    snapshot?.restore();
+    snapshot?.discard();
     fs.rmSync(path.join(folder, PLAN_FILE), { force: true });
   }
 }
 
-function plannedChangesIn(lines: string[]): PlannedChange[] {
-  const events = lines.filter((line) => line.startsWith('{')).map((line) => JSON.parse(line));
-  return events.filter(({ type }) => type === 'planned_change').map(({ change }) => change);
+/** A line of a plan's `-json` output. The first gives the tool's version. */
+interface PlanEvent {
+  readonly type: string;
+  readonly change?: PlannedChange;
+  readonly terraform?: string;
+  readonly tofu?: string;
+}
+
+/** These releases compare a saved plan's variables with those of the apply. Earlier ones refuse to be given any. */
+function checksVariablesAgain({ terraform = '0', tofu = '0' }: PlanEvent): boolean {
+  const isAtLeast = (version: string, least: string) => version.localeCompare(least, 'en', { numeric: true }) >= 0;
+  return isAtLeast(terraform, '1.10') || isAtLeast(tofu, '1.11');
 }
 
 export function requireSuccess({ status, output }: CommandResult): void {

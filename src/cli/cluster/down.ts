@@ -14,7 +14,7 @@ import { chooseCluster, Cluster } from '../../client/cluster';
 import { docker } from '../../client/docker';
 import { withProjectLock } from '../../client/project-lock';
 import { forgetState, recordState } from '../../client/records';
-import { awaitStateLock } from '../../client/recovery';
+import { awaitStateLock, restoreStates } from '../../client/recovery';
 import { destroyStack, removeCluster } from '../../client/removal';
 import { State } from '../../client/state';
 import { Terraform } from '../../client/terraform';
@@ -39,28 +39,30 @@ export async function down(options: ApplyOptions & ConsentOptions): Promise<void
   for (const hint of await formerStackHints(options)) console.error(hint);
 }
 
-/** The arguments that keep a destroy to the clusters, and to what cannot be there without them. */
-function targetArguments({ configuration }: Terraform, state: State): string[] {
-  if (!state.hasOtherResources) return [];
-  const own = state.ownAddresses;
-  // Terraform refuses to leave out one end of a move.
-  const moved = (configuration.moved ?? []).filter(({ from }) => own.includes(from)).map(({ to }) => to);
-  return [...own, ...moved].map((address) => `-target=${address}`);
+/** A destroy with targets goes by the addresses and dependencies in the state, so those must be the stack's own. */
+async function recordMoves(terraform: Terraform, state: State, variables: string[]): Promise<void> {
+  if (!state.hasOtherResources || !terraform.configuration.moved?.some(({ from }) => state.has(from))) return;
+  await terraform.init();
+  await terraform.succeed(['apply', '-refresh-only', '-auto-approve', '-no-color', ...variables]);
 }
 
 async function removeClusters(variables: string[], options: ApplyOptions & ConsentOptions, wasKilled: boolean) {
+  if (wasKilled) restoreStates(projectFor(undefined, options));
   const deployment = await findDeployment(options);
   if (!deployment) return console.log(`There is no cluster in ${startFolder(options)}, so nothing was removed.`);
   const { project, stack, state } = deployment;
   await docker('version', '--format', '.');
   const terraform = terraformIn(stack.folder, options);
   if (wasKilled) await awaitStateLock(terraform, variables);
+  await recordMoves(terraform, state, variables);
   const review = reviewer(terraform, options, [othersAtStake]);
   const destroy = async () => {
     const left = await terraform.state();
     // With no target at all, Terraform would destroy everything.
     if (left.ownAddresses.length === 0) return { status: 0, output: '' };
-    const args = ['-destroy', ...targetArguments(terraform, left), ...variables];
+    // Terraform adds whatever depends on a target.
+    const targets = left.hasOtherResources ? left.ownAddresses.map((address) => `-target=${address}`) : [];
+    const args = ['-destroy', ...targets, ...variables];
     return applyShowingProgress(stack.folder, args, { ...options, review });
   };
   requireSuccess(await destroyStack(terraform, destroy));

@@ -9,7 +9,7 @@ import { docker } from '../../client/docker';
 import { Project, StackEntry } from '../../client/project';
 import { withProjectLock } from '../../client/project-lock';
 import { recordState } from '../../client/records';
-import { awaitStateLock, repairArguments, saveNewIds } from '../../client/recovery';
+import { awaitStateLock, repairArguments, restoreStates, saveNewIds } from '../../client/recovery';
 import { State } from '../../client/state';
 import { synthesize } from '../../client/synthesis';
 import { Terraform } from '../../client/terraform';
@@ -44,6 +44,7 @@ export async function up(app: string | undefined, options: UpOptions): Promise<v
 }
 
 async function applyProject(project: Project, variables: string[], options: UpOptions, wasKilled: boolean) {
+  if (wasKilled) restoreStates(project);
   const stack = await prepare(project, options, options.connect ? ['--connect'] : []);
   project.rememberApp();
   await settleFormerStacks(project, stack, options);
