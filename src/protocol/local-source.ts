@@ -72,10 +72,18 @@ export class SourceWalker {
       if (!stats.isDirectory()) throw new Error(`${file} is neither a file nor a folder. Remove it, or exclude it.`);
       if (above.includes(real)) throw new Error(`${file} links to a folder that holds it. Remove it, or exclude it.`);
       entries.push({ ...entry, executable: true });
-      for (const child of fs.readdirSync(real).sort()) {
-        const [childRelative, childFile] = [path.posix.join(relative, child), path.join(file, child)];
-        if (!fs.existsSync(childFile) && this.excluded.ignores(childRelative)) continue;
-        visit(childRelative, childFile, realPathOf(childFile), [...above, real]);
+      const children = fs.readdirSync(real, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
+      for (const child of children) {
+        const [childRelative, childFile] = [
+          relative ? `${relative}/${child.name}` : child.name,
+          path.join(file, child.name),
+        ];
+        const isPlain = !child.isSymbolicLink() && !child.name.includes('\ufffd');
+        if (!isPlain && !fs.existsSync(childFile) && this.excluded.ignores(childRelative)) continue;
+        visit(childRelative, childFile, isPlain ? path.join(real, child.name) : realPathOf(childFile), [
+          ...above,
+          real,
+        ]);
       }
     };
     visit('', source, realPathOf(source), []);
