@@ -29,10 +29,10 @@ afterAll(async () => {
 });
 
 /** A cluster's network and one of its volumes, which are the last to go. */
-async function startBareCluster(options?: TestStackOptions) {
+async function startBareCluster(options?: TestStackOptions, constructId = 'Cluster') {
   const declare = (stack: TerraformStack) => {
     Engine.of(stack);
-    const cluster = new Construct(stack, 'Cluster');
+    const cluster = new Construct(stack, constructId);
     const namespace = new Namespace(cluster, 'Identity');
     namespace.addNetwork(cluster, 'Network', 'network');
     namespace.addVolume(cluster, 'ConfigurationVolume', 'conf');
@@ -100,4 +100,11 @@ test.concurrent.each([
   const { id, [kind]: name } = await startBareCluster();
   const guest = await addGuest(commandFor(name), `guest-${id}`);
   await expect(removeCluster(id)).rejects.toThrow(`The ${kind} ${name} is still used by ${guest}.`);
+});
+
+test.concurrent('the fixture removes a cluster whose id is Default, which cdktf leaves out of names', async () => {
+  const { stack, id, volume } = await startBareCluster({}, 'Default');
+  expect(remainsOf(id)).toContain(volume);
+  await stack.stop();
+  expect(remainsOf(id)).toEqual([]);
 });
