@@ -92,7 +92,8 @@ describe('definitions', () => {
   test('independent jobs run together, and their results are Terraform values in both deploy modes', async () => {
     const output = expectSuccess(await stack.apply(declare(everything)));
     results = (await stack.outputs()).jobs as string[][];
-    const ids = (await cluster.applications()).map(({ id }) => id);
+    // YARN gives an id before the submission, so the job with the lower one may start later.
+    const ids = (await cluster.applications()).map(({ id }) => id).sort();
     expect(results.map(([id, status]) => [id, status]).sort()).toEqual(ids.map((id) => [id, 'SUCCEEDED']));
     expect(output.lastIndexOf('Submitted application')).toBeLessThan(output.indexOf(' succeeded.'));
     expect(output).not.toContain('s3cret');
