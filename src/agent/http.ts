@@ -52,8 +52,8 @@ async function send(address: string, options: Request, cookie?: string): Promise
   };
   const response = await new Promise<http.IncomingMessage>((resolve, reject) => {
     const outgoing = http.request(url, { method, headers, agent }, resolve).on('error', reject);
-    const silence = Object.assign(new Error(`${url.host} did not answer for a minute.`), { code: 'ETIMEDOUT' });
-    outgoing.setTimeout(SILENCE_MS, () => outgoing.destroy(silence));
+    const silence = () => Object.assign(new Error(`${url.host} did not answer for a minute.`), { code: 'ETIMEDOUT' });
+    outgoing.setTimeout(SILENCE_MS, () => outgoing.destroy(silence()));
     if (body instanceof Readable) body.on('error', (error) => outgoing.destroy(error)).pipe(outgoing);
     else outgoing.end(body);
   });

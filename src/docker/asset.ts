@@ -33,7 +33,7 @@ export class Asset extends Construct {
     this.add(name, { text, executable: false });
   }
 
-  /** Adds a file or a folder of this library's own. */
+  /** Adds a file or a folder, with no `exclude` and no word of what the walker leaves out. */
   public addPath(name: string, source: string): void {
     this.addEntries(new SourceWalker().walk(name, source));
   }

@@ -3,7 +3,6 @@ import { IConstruct } from 'constructs';
 
 /** A job or an upload. */
 export interface OrderedStep {
-  readonly owner: IConstruct;
   readonly task: { readonly resource: IConstruct };
   readonly props: { readonly cluster: IConstruct; readonly provides?: string; readonly mentions?: string[] };
   /** What the user has put before it, with all the constructs inside those. */

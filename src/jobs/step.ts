@@ -44,7 +44,7 @@ export class Step implements OrderedStep {
   private readonly order: StepOrder<Step>;
 
   constructor(
-    public readonly owner: Construct,
+    private readonly owner: Construct,
     public readonly props: StepProps,
   ) {
     const { cluster } = props;

@@ -2,21 +2,9 @@ import { Submission } from './submission';
 import { Forecast, Forecaster } from '../../forecast';
 import { ClusterInfo, groupsOf } from '../../protocol/cluster-info';
 import { NodeReport } from '../../protocol/yarn-rest';
-import { Scheduler } from '../../queues/model/scheduler';
+import { LoadedScheduler } from '../../queues/model/loaded-scheduler';
 import { Size } from '../../units';
 import { accepted, layoutOf } from '../daemon/layout-store';
-
-class AcceptedScheduler extends Scheduler {
-  private readonly layout = layoutOf(accepted.read()!);
-
-  constructor() {
-    super({});
-  }
-
-  public _layout() {
-    return this.layout;
-  }
-}
 
 /** What would become of a Spark job on the running layout and the healthy nodes, were they idle. */
 export function verdictOn(
@@ -31,7 +19,7 @@ export function verdictOn(
     });
   if (!spark || nodes.length === 0) return undefined;
   const { hadoopVersion, sparkVersion } = cluster;
-  const scheduler = new AcceptedScheduler();
+  const scheduler = new LoadedScheduler(layoutOf(accepted.read()!));
   if (!scheduler.check({ nodes, hadoopVersion }).valid) return undefined;
   const forecaster = new Forecaster({ scheduler, nodes, hadoopVersion, sparkVersion, sparkDefaults: spark.defaults });
   return forecaster.forecast(spark.application, { user, groups: groupsOf(user, cluster.users) });

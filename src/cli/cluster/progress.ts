@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
+import type { PlannedChange } from './consent';
 import { Display, PartProgress } from './display';
 import { IMAGE_BUILD } from '../../client/state';
 
@@ -6,7 +7,7 @@ import { IMAGE_BUILD } from '../../client/state';
 interface TerraformEvent {
   readonly type?: string;
   readonly '@message': string;
-  readonly change?: { readonly resource: { readonly addr: string }; readonly action: string };
+  readonly change?: PlannedChange;
   readonly hook?: { readonly resource: { readonly addr: string }; readonly output?: string };
   readonly diagnostic?: { severity: string; summary: string; detail?: string; address?: string };
 }
