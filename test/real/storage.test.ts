@@ -101,8 +101,11 @@ test('a moved project has the same cluster, and nothing to change', async () => 
 });
 
 test('fewer DataNodes lose no block, and keeping the data on a live cluster loses nothing', async () => {
+  // HDFS picks a DataNode at random for every other file, so the second may hold more than the twelve.
+  const blocks = onNameNode('find /var/lib/hdfs/data/datanode-2 -name "blk_*" ! -name "*.meta"').split('\n').length;
+  expect(blocks).toBeGreaterThanOrEqual(12);
   const output = expectSuccess(await stack.apply(declare({ dataNodes: 1, keepDataAs: KEPT })));
-  expect(output).toMatch(/Handing the 1[23] blocks of datanode-2 to datanode-1/);
+  expect(output).toContain(`Handing the ${blocks} blocks of datanode-2 to datanode-1.`);
   await expectIntact();
   expect(onNameNode('hdfs fsck /')).toContain("The filesystem under path '/' is HEALTHY");
 });
