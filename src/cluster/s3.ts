@@ -8,7 +8,7 @@ import { Task } from '../docker/task';
 import { DEFAULT_USER, Properties } from '../protocol/cluster-info';
 import { partData } from '../protocol/paths';
 import { S3_SCHEMES, s3Corrections, s3Destination } from '../protocol/s3';
-import { S3_ENVIRONMENT_SCRIPT, s3Environment } from '../protocol/s3-environment';
+import { S3_ADMIN_ENVIRONMENT, s3Environment } from '../protocol/s3-environment';
 
 const PORT = 9000;
 const ROLE = 's3';
@@ -74,7 +74,7 @@ export class S3 extends Construct {
     Object.assign(context.hadoopProperties, {
       ...S3_SCHEMES,
       ...prefixed('fs.s3a.', s3Destination(address)),
-      'yarn.nodemanager.admin-env.BASH_ENV': S3_ENVIRONMENT_SCRIPT,
+      ...S3_ADMIN_ENVIRONMENT,
     });
     // A bucket's own settings win over the general ones that a job's code may set.
     for (const bucket of this.buckets) {

@@ -6,6 +6,14 @@ export const S3_REGION = 'us-east-1';
 export const S3_KEY = 'local';
 /** What each YARN container's shell reads before it runs the container's command. */
 export const S3_ENVIRONMENT_SCRIPT = `${Paths.shared}/s3-environment.sh`;
+/**
+ * The NodeManager's setting that names that script in `BASH_ENV`. YARN would join a job's own `BASH_ENV` and ours with a
+ * colon. It writes `export NAME="value"` with no escaping, after the variables that the value names, so this value
+ * makes one line that saves the job's and then sets ours.
+ */
+export const S3_ADMIN_ENVIRONMENT: Properties = {
+  'yarn.nodemanager.admin-env.JOB_BASH_ENV': `\${BASH_ENV}" BASH_ENV="${S3_ENVIRONMENT_SCRIPT}`,
+};
 
 /** A job may choose another region, which changes only its signatures. */
 const REGIONS = { AWS_REGION: S3_REGION, AWS_DEFAULT_REGION: S3_REGION };
@@ -58,6 +66,8 @@ export function localVariables(variables: Properties = {}, address?: string): Pr
 export function s3EnvironmentScript(address: string): string {
   const hostname = hostnameOf(address);
   return [
+    // The job's own script runs first, so that it cannot undo ours.
+    'if [[ -f $JOB_BASH_ENV ]]; then source "$JOB_BASH_ENV"; fi',
     ...Object.entries(REGIONS).map(([name, value]) => `export ${name}=\${${name}:-${value}}`),
     ...Object.entries(fixedVariables(address)).map(([name, value]) => `export ${name}=${value}`),
     'for _name in "${!AWS_ENDPOINT@}"; do',
@@ -67,8 +77,9 @@ export function s3EnvironmentScript(address: string): string {
     'for _name in no_proxy ${NO_PROXY+NO_PROXY}; do',
     `  [[ \${!_name} == '*' || ,\${!_name}, == *,${hostname},* ]] || export "$_name=\${!_name:+\${!_name},}${hostname}"`,
     'done',
-    // What the job's own code then gives to a child process is left alone.
-    'unset BASH_ENV _name',
+    'unset _name',
+    // Later shells, such as the Java wrapper, must read both scripts again. With only ours, they are left alone.
+    '[[ $JOB_BASH_ENV ]] || unset BASH_ENV JOB_BASH_ENV',
     '',
   ].join('\n');
 }

@@ -8,13 +8,29 @@ const SERVER = `http://${ADDRESS}`;
 
 /** The environment of a command that YARN starts for a job that sets these variables. */
 function inContainer(variables: Record<string, string>): Record<string, string> {
-  const env = { ...variables, BASH_ENV: localFile('s3-environment.sh', s3EnvironmentScript(ADDRESS)) };
-  const lines = execFileSync('/bin/bash', ['--norc', '-c', '/usr/bin/env'], { env, encoding: 'utf8' }).split('\n');
+  const script = localFile('s3-environment.sh', s3EnvironmentScript(ADDRESS));
+  const env = { ...variables, JOB_BASH_ENV: variables.BASH_ENV ?? '', BASH_ENV: script };
+  // The inner shell stands for the Java wrapper.
+  const command = '/bin/bash --norc -c /usr/bin/env';
+  const lines = execFileSync('/bin/bash', ['--norc', '-c', command], { env, encoding: 'utf8' }).split('\n');
   return Object.fromEntries(lines.map((line) => line.split('=')));
 }
 
 test("a job that sets nothing has the same variables in YARN's containers as in client mode", () => {
   expect(inContainer({})).toMatchObject(s3Environment(ADDRESS));
+});
+
+test('a job that names no script of its own is left with none', () => {
+  expect(Object.keys(inContainer({})).filter((name) => name.endsWith('BASH_ENV'))).toEqual([]);
+});
+
+test("a job's own BASH_ENV script runs, and cannot lead requests elsewhere", () => {
+  const BASH_ENV = localFile('own script.sh', 'export AWS_REGION=eu-west-1 AWS_ENDPOINT_URL_S3=https://a.example\n');
+  expect(inContainer({ BASH_ENV })).toMatchObject({ ...s3Environment(ADDRESS), AWS_REGION: 'eu-west-1' });
+});
+
+test('one that is missing is passed over, as by Bash', () => {
+  expect(inContainer({ BASH_ENV: '/absent' })).toMatchObject(s3Environment(ADDRESS));
 });
 
 test.each([

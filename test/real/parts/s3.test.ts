@@ -59,6 +59,8 @@ test('the host reads and writes objects through the web proxy, byte for byte', a
 });
 
 test("a job's own endpoint, variables and credentials provider lead to the cluster's server all the same", async () => {
+  const script = `export AWS_ENDPOINT_URL=${elsewhere} ACTIVATED=yes\n`;
+  const environment = { ...production, BASH_ENV: './activate.sh' };
   const job = program(
     `import os
 conf = spark.sparkContext._jsc.hadoopConfiguration()
@@ -66,6 +68,8 @@ print(conf.get("fs.s3a.bucket.lake.endpoint"), conf.get("fs.s3a.aws.credentials.
 variables = lambda _: " ".join(os.environ[name] for name in ${JSON.stringify(Object.keys(production))})
 print("driver:", variables(0))
 print("executor:", spark.sparkContext.parallelize([0], 1).map(variables).first())
+added = lambda _: " ".join(os.environ[name] for name in ["ACTIVATED", "AWS_ENDPOINT_URL"])
+print("script:", added(0), spark.sparkContext.parallelize([0], 1).map(added).first())
 
 Path = spark._jvm.org.apache.hadoop.fs.Path
 with open("large", "wb") as large: large.write(os.urandom(12 << 20))
@@ -79,8 +83,9 @@ print("lines", len(spark.sparkContext.textFile("s3a://lake/raw/orders").collect(
 spark.read.text("s3://pond/x")`,
     {
       deployMode: DeployMode.CLUSTER,
-      applicationMasterEnvironment: production,
-      executorEnvironment: production,
+      files: [path.join(scratch({ 'activate.sh': script }), 'activate.sh')],
+      applicationMasterEnvironment: environment,
+      executorEnvironment: environment,
       sparkProperties: {
         'spark.hadoop.fs.s3a.bucket.lake.endpoint': elsewhere,
         'spark.hadoop.fs.s3a.aws.credentials.provider': 'com.example.ProductionCredentials',
@@ -91,8 +96,9 @@ spark.read.text("s3://pond/x")`,
   );
   const { output, diagnosis } = await cluster.submit(job);
   expect(output).toContain(
-    `http://cluster-s3:9000 SimpleAWSCredentialsProvider\ndriver: ${local}\nexecutor: ${local}\nmoved 12\nlines 5\n`,
+    `http://cluster-s3:9000 SimpleAWSCredentialsProvider\ndriver: ${local}\nexecutor: ${local}\n`,
   );
+  expect(output).toContain('script: yes http://cluster-s3:9000 yes http://cluster-s3:9000\nmoved 12\nlines 5\n');
   expect(diagnosis).toMatchObject({
     cause: "The bucket pond does not exist in the cluster's S3.",
     fix: expect.stringContaining("s3: { buckets: ['pond'] }"),
