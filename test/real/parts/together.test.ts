@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { randomBytes, randomUUID } from 'node:crypto';
+import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { program, sparkSql } from './programs';
-import { YarnCluster, YarnClusterProps } from '../../../src';
+import { S3Object, YarnCluster, YarnClusterProps } from '../../../src';
 import { partData } from '../../../src/protocol/paths';
 import { TestCluster, TestStack } from '../../../src/testing';
 import { scratch } from '../host';
@@ -15,6 +16,8 @@ const folder = scratch({
   'tables.sql':
     "\ufeffCREATE DATABASE shop;\r\nCREATE TABLE shop.hits (n INT, day STRING) USING parquet PARTITIONED BY (day) LOCATION 's3://lake/hits';\r\n",
   'broken.sql': 'CREATE TABLE nowhere.hits (n INT) USING parquet;',
+  'seed/stays': '',
+  'seed/goes': '',
 });
 const parts = (...sqlFiles: string[]): YarnClusterProps => ({
   s3: { buckets: ['lake'] },
@@ -31,7 +34,11 @@ let cluster: TestCluster;
 let image: string;
 
 async function apply(id: string, props: YarnClusterProps): Promise<string> {
-  return (await stack.apply((scope) => new YarnCluster(scope, id, props))).output;
+  const seed = { bucket: 'lake', key: 'seed', source: path.join(folder, 'seed') };
+  const { output } = await stack.apply(
+    (scope) => new S3Object(scope, 'Seed', { ...seed, cluster: new YarnCluster(scope, id, props) }),
+  );
+  return output;
 }
 
 beforeAll(async () => {
@@ -81,7 +88,9 @@ test('data outlives kill -9, a move to a kept volume and a destroy, and is refus
   docker('kill', ...['s3', 'metastore', 'kdc'].map((role) => cluster.containerName(role)));
   const kept = (...sqlFiles: string[]) => ({ ...parts(...sqlFiles), hdfs: { keepDataAs: volume } });
   expect(await apply('Cluster', kept('tables.sql'))).toContain('Apply complete!');
+  expect(await cluster.s3.list('s3://lake/seed/')).toEqual(['seed/goes', 'seed/stays']);
   await stack.destroy();
+  fs.rmSync(path.join(folder, 'seed/goes'));
 
   const onVolume = (script: string) =>
     docker(
@@ -109,4 +118,6 @@ test('data outlives kill -9, a move to a kept volume and a destroy, and is refus
   const sums = sparkSql('SELECT sum(n) FROM shop.hits; SELECT sum(n) FROM shop.copy');
   expect(await TestCluster.of(stack).exec(sums)).toMatchObject({ status: 0, stdout: '3\n3\n' });
   expect(await TestCluster.of(stack).s3.list('s3://lake/drafts/')).toEqual([`drafts/whole-${uuid}`]);
+  // The source lost a file while there was no cluster.
+  expect(await TestCluster.of(stack).s3.list('s3://lake/seed/')).toEqual(['seed/stays']);
 });
