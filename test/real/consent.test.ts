@@ -26,6 +26,7 @@ const declare = ({ stack = 'dev', id = 'Cluster', parent = '', movedFrom = '', v
 const terraformOf = (stack: string) => new Terraform(path.join(project.folder, 'cdktf.out/stacks', stack));
 const clusterId = (stack = 'dev') => terraformOf(stack).localState()!.clusterIds[0];
 const hdfs = (...args: string[]) => project.run('exec', 'hdfs', 'dfs', ...args);
+const hasContainer = (name: string) => docker('ps', '--all', '--quiet', '--filter', `name=${name}`) !== '';
 const succeeded = { status: 0, stderr: '' };
 
 afterAll(async () => {
@@ -38,7 +39,7 @@ describe('an accident', () => {
   test('after kill -9 of up and its Terraform while containers are made, the next up recovers', async () => {
     declare();
     let id = '';
-    await project.killUpWhen(() => !!(id = clusterId()) && remainsOf(id).some((name) => name.endsWith('-namenode')));
+    await project.killUpWhen(() => !!(id = clusterId()) && hasContainer(`spark-yarn-${id}-namenode`));
     // As if the kill had come while Terraform was writing.
     fs.truncateSync(terraformOf('dev').stateFile!);
     expect(await project.run('up')).toMatchObject(succeeded);

@@ -104,11 +104,12 @@ describe("the program's own error", () => {
 
 describe('memory', () => {
   test('a container that YARN kills, and the proposed overhead works', async () => {
-    const code = python('hog', "hog = b'x' * (1200 << 20)", 'time.sleep(3)');
-    const { cause, fix } = await failureOf({ code });
+    const code = python('hog', "hog = b'x' * (1200 << 20)", 'time.sleep(int(sys.argv[1]))');
+    const { cause, fix } = await failureOf({ code, arguments: ['60'] });
     expect(cause).toMatch(/^YARN killed the container of the driver for exceeding its memory: it used .* of 1 GB/);
     const overhead = Size.mebibytes(Number(/driverMemoryOverhead to Size\.mebibytes\((\d+)\)/.exec(fix)![1]));
-    expect((await cluster.submit({ ...DRIVER_ONLY, code, driverMemoryOverhead: overhead })).status).toBe('SUCCEEDED');
+    const mended = await cluster.submit({ ...DRIVER_ONLY, code, arguments: ['3'], driverMemoryOverhead: overhead });
+    expect(mended.status).toBe('SUCCEEDED');
   });
 
   test('an executor that YARN kills', async () => {

@@ -71,7 +71,8 @@ test('an ApplicationMaster that vanished while the ResourceManager was down give
   docker('kill', ...containers);
   docker('start', ...containers);
   expect((await job.outcome).status).toBe('FAILED');
-  expect(await cluster.queues()).toMatchObject([{ applications: 0 }]);
+  // The scheduler hears of an application's end after its clients can.
+  await eventually(async () => expect(await cluster.queues()).toMatchObject([{ applications: 0 }]), 30_000);
 });
 
 test('a job has the right answer after a NodeManager is killed, and the dead node stops counting', async () => {
