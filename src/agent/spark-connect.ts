@@ -5,7 +5,7 @@ import { DaemonStatus, leaveLastWords, ownOutOfMemoryKills, serveStatus, statusO
 import { runJob } from './job/run';
 import { Failure, onSay, redactedJson, say } from './output';
 import { listenForLocalPeers } from './proxy/peers';
-import { sleep, until } from './waiting';
+import { awakeTime, sleep, until } from './waiting';
 import { CONNECT_PORT } from '../protocol/spark-connect';
 import { AwaitSparkConnectSpec, SparkConnectSpec } from '../protocol/specs';
 
@@ -39,16 +39,16 @@ function relay(caller: net.Socket, port: number): void {
 }
 
 export async function awaitSparkConnect({ hostname, container }: AwaitSparkConnectSpec): Promise<void> {
-  let [lastAlive, lastLine] = [performance.now(), ''];
+  let [lastAlive, lastLine] = [awakeTime(), ''];
   const logs = `docker logs ${container}`;
   const isUp = await until(
     async () => {
       const status = await statusOf(hostname);
-      if (status && status.state !== 'dead') lastAlive = performance.now();
+      if (status && status.state !== 'dead') lastAlive = awakeTime();
       if (status?.state === 'starting' && (status.lastLines[0] ?? '') !== lastLine) {
         say((lastLine = status.lastLines[0]));
       }
-      if (performance.now() - lastAlive < SETTLING_MS * (status ? 1 : 4)) return status?.state === 'started';
+      if (awakeTime() - lastAlive < SETTLING_MS * (status ? 1 : 4)) return status?.state === 'started';
       const stopped = { cause: 'The Spark Connect server stopped.', fix: 'Apply again.' };
       throw new Failure({ ...(status?.ending ? JSON.parse(status.ending) : stopped), logs });
     },

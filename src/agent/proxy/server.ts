@@ -10,7 +10,7 @@ import { connect } from '../daemon/on-demand';
 import { ownOutOfMemoryKills, serveStatus, statusOf } from '../daemon/status';
 import { readClusterInfo } from '../files';
 import { hasKerberos, withLogin } from '../kerberos/login';
-import { forever, sleep, until } from '../waiting';
+import { awakeTime, forever, sleep, until } from '../waiting';
 
 const HOP_HEADERS = ['connection', 'keep-alive', 'proxy-connection', 'transfer-encoding', 'upgrade'];
 const HISTORY_OF_APPLICATION = /^\/(?:history|api\/v1\/applications)\/(application_\d+_\d+)/;
@@ -108,7 +108,7 @@ async function forward(request: http.IncomingMessage, route: Route, cookie?: str
 /** A daemon whose container runs may still be starting, as the history servers do when they are first asked. */
 async function reach(target: string) {
   const [hostname, port] = target.split(':');
-  for (const deadline = performance.now() + STARTING_DAEMON_MS; performance.now() < deadline; await sleep(100)) {
+  for (const deadline = awakeTime() + STARTING_DAEMON_MS; awakeTime() < deadline; await sleep(100)) {
     const state = (await statusOf(hostname))?.state ?? 'dead';
     if (state === 'dead') break;
     const socket = state === 'started' && (await connect(Number(port), hostname));
